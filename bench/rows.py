@@ -44,6 +44,7 @@ class Row:
     peers: Sequence[Peer] = ()
     inputs: Mapping[str, Input] = field(default_factory=dict)
     target: float | None = None
+    tiny: bool = False
     limit: float | None = None
     cores: int = 1
     slow: bool = False
