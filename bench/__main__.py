@@ -4,26 +4,40 @@ import importlib
 import pkgutil
 import re
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import click
 
 from . import machine, suites, table
 from .inputs import ROOT
-from .measuring import Contender, measure
-from .rows import Call, Row
+from .measuring import Contender, filled, measure
+from .rows import Call, Peer, Row
 
 SUITES = [module.name for module in pkgutil.iter_modules(suites.__path__)]
 
 
-def _ours(row: Row, backends: list[str]) -> list[Contender]:
+def _ours(row: Row, backends: list[str], peers: list[Contender]) -> list[Contender]:
+    """Our command and our call; under other backends, only the kind that a peer races."""
     call = Call(row.call) if row.call and isinstance(row.call, str) else row.call
-    return [
-        Contender(f"motifcore, {how} {backend}".strip(), job, is_ours=True, backend=backend)
-        for backend in ["", *backends]
-        for how, job in [("command", row.command), ("Python", call)]
-        if job
+    ours = [Contender("motifcore", job, is_ours=True) for job in (row.command, call) if job]
+    raced = [each for each in ours if any(peer.is_call == each.is_call for peer in peers)]
+    return ours + [
+        Contender(f"motifcore, {backend}", each.job, is_ours=True, backend=backend)
+        for backend in backends
+        for each in raced or ours[:1]
     ]
+
+
+def _peer(peer: Peer, row: Row, paths: dict[str, str], peer_python: str) -> Contender:
+    job, python = peer.job, peer_python if peer.needs else sys.executable
+    if row.tiny and isinstance(job, str):
+        setup = (
+            f"from bench.timed_call import as_function; job = as_function({filled(job, paths)!r}); "
+            f"start = as_function('{peer.program} --version', must_succeed=False)"
+        )
+        job, python = Call("job()", setup, "start()"), peer_python
+    return Contender(peer.name, job, False, python, once=peer.slow)
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -55,38 +69,39 @@ def main(
         row
         for name in names or SUITES
         for row in importlib.import_module(f"{suites.__name__}.{name}").ROWS
-        if re.search(only, f"{row.name} {row.size}", re.IGNORECASE)
+        if re.search(only, row.title, re.IGNORECASE)
     ]
-    cores, failed = machine.usable_cores(), False
-    notes: dict[str, set[str]] = {"Peers": set(), "Not installed": set(), "Skipped": set()}
-    print(machine.description(), table.HEADER, sep="\n\n", flush=True)
+    cores, backends = machine.usable_cores(), machine.backends()[1:] if simd else []
+    notes: dict[str, set[str]] = defaultdict(set)
+    print(machine.description(), table.header(backends), sep="\n\n", flush=True)
     for row in rows:
-        title = f"{row.name} {row.size}".strip()
         if (row.slow and not slow) or row.cores > len(cores):
             reason = "--slow" if row.cores <= len(cores) else f"{row.cores} cores"
-            notes["Skipped"].add(f"{title} (needs {reason})")
+            notes["Skipped"].add(f"{row.title} (needs {reason})")
             continue
         try:
             paths = {name: str(each.resolve(data)) for name, each in row.inputs.items()}
         except FileNotFoundError:
-            notes["Skipped"].add(f"{title} (no data)")
+            notes["Skipped"].add(f"{row.title} (no data)")
             continue
-        contenders = _ours(row, machine.backends()[1:] if simd else [])
+        rivals = []
         for peer in row.peers if peers else ():
-            version = machine.version(peer, peer_python)
-            if version is None:
+            if (version := machine.version(peer, peer_python)) is None:
                 notes["Not installed"].add(peer.name)
-                continue
-            notes["Peers"].add(f"{peer.name} {version}".strip())
-            python = peer_python if peer.needs else sys.executable
-            contenders.append(Contender(peer.name, peer.job, False, python, once=peer.slow))
+            else:
+                notes["Peers"].add(f"{peer.name} {version}".strip())
+                rivals.append(_peer(peer, row, paths, peer_python))
+        contenders = _ours(row, backends, rivals) + rivals
         measure(contenders, paths, cores[-row.cores :], repeats)
-        print(*table.lines(row, contenders), sep="\n", flush=True)
-        failed |= any(contender.failure for contender in contenders)
+        if failed := [each for each in contenders if each.failure]:
+            notes["Failed"] |= {f"{row.title}, {each.label}: {each.failure}" for each in failed}
+            continue
+        print(table.line(row, contenders, backends), flush=True)
+        notes["Missed"].update(table.misses(row, contenders, backends))
     for heading, items in notes.items():
         if items:
             print(f"\n{heading}: {'; '.join(sorted(items))}.")
-    sys.exit(failed)
+    sys.exit("Failed" in notes)
 
 
 if __name__ == "__main__":

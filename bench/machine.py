@@ -54,7 +54,7 @@ def version(peer: Peer, python: str) -> str | None:
         code = f"from importlib.metadata import version; print(version({peer.needs!r}))"
         text = _output(python, "-c", code)
         return text and text.strip()
-    program = peer.needs or peer.job.split()[0]
+    program = peer.program
     if not shutil.which(program, path=search_path()):
         return None
     text = _output("bash", "-c", peer.version or f"{program} --version || {program} -version")

@@ -34,7 +34,6 @@ class Contender:
     backend: str = ""
     once: bool = False
     walls: list[float] = field(default_factory=list)
-    cpus: list[float] = field(default_factory=list)
     megabytes: float = 0.0
     spent: float = 0.0
     failure: str = ""
@@ -44,8 +43,8 @@ class Contender:
         return median(self.walls)
 
     @property
-    def cpu(self) -> float:
-        return median(self.cpus)
+    def is_call(self) -> bool:
+        return isinstance(self.job, Call)
 
     @property
     def finished(self) -> bool:
@@ -55,6 +54,12 @@ class Contender:
 def search_path() -> str:
     """PATH, led by this interpreter's programs so that `motifcore` is the one installed here."""
     return os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+
+def filled(command: str, paths: Mapping[str, str]) -> str:
+    for name, path in paths.items():
+        command = command.replace(f"{{{name}}}", shlex.quote(path))
+    return command
 
 
 def measure(
@@ -79,13 +84,11 @@ def _run(
         environment["MOTIFCORE_SIMD"] = contender.backend
     if isinstance(job, Call):
         setup = f"import motifcore\n{job.setup}" if contender.is_ours else job.setup
-        request = json.dumps([setup, job.code, paths, str(report)])
+        request = json.dumps([setup, job.code, job.start_up, paths, str(report)])
         command = [contender.python, "-m", "bench.timed_call", request]
         environment["PYTHONPATH"] = str(ROOT)
     else:
-        for name, path in paths.items():
-            job = job.replace(f"{{{name}}}", shlex.quote(path))
-        command = ["bash", "-o", "pipefail", "-c", job]
+        command = ["bash", "-o", "pipefail", "-c", filled(job, paths)]
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, cores)  # children inherit it
     with errors.open("w") as stderr:
@@ -99,16 +102,13 @@ def _run(
             stderr=stderr,
         )
         _, status, usage = os.wait4(process.pid, 0)
-        wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+        wall = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
     contender.spent += wall
     if process.returncode:
         last_line = errors.read_text(errors="replace").strip().rpartition("\n")[2]
         contender.failure = f"exit {process.returncode}: {last_line}"
         return
-    if isinstance(job, Call):
-        wall, cpu = json.loads(report.read_text())
-    contender.walls.append(wall)
-    contender.cpus.append(cpu)
+    contender.walls.append(float(report.read_text()) if contender.is_call else wall)
     unit = 1 if sys.platform == "darwin" else 1024
     contender.megabytes = max(contender.megabytes, usage.ru_maxrss * unit / 1e6)

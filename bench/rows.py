@@ -8,10 +8,14 @@ from .inputs import Input
 
 @dataclass(frozen=True)
 class Call:
-    """Python code that is timed inside a process, after `setup` has run there untimed."""
+    """Python code that is timed inside a process, after `setup` has run there untimed.
+
+    The time that the code `start_up` takes is subtracted.
+    """
 
     code: str
     setup: str = ""
+    start_up: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,13 +32,19 @@ class Peer:
     version: str = ""
     slow: bool = False
 
+    @property
+    def program(self) -> str:
+        return self.needs or str(self.job).split()[0]
+
 
 @dataclass(frozen=True)
 class Row:
     """One job on one input.
 
     Each of `inputs` is `{name}` in a command and the variable `name`, a path as text, in a call.
-    `target` is the least ratio to any peer, and `limit` the most seconds for `command`.
+    `target` is the least ratio to any peer, and `limit` the most seconds for `command`. A `tiny`
+    row is one that start-up would decide: `call` does the whole job, and races the peers' commands
+    less their start-up.
     """
 
     name: str
@@ -48,3 +58,7 @@ class Row:
     limit: float | None = None
     cores: int = 1
     slow: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.size}".strip()

@@ -1,51 +1,81 @@
-"""Measurements as lines of a Markdown table."""
+"""A row's measurements as one line of a Markdown table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from .measuring import Contender
 from .rows import Row
 
-HEADER = (
-    "| Job | Size | Tool | Wall, s | CPU, s | Peak MB | Ratio | CPU ratio | Target |\n"
-    "|---|---|---|--:|--:|--:|--:|--:|---|"
-)
+
+class Race(NamedTuple):
+    ours: Contender
+    peer: Contender
+
+    @property
+    def ratio(self) -> float:
+        return self.peer.wall / self.ours.wall
 
 
-def lines(row: Row, contenders: Sequence[Contender]) -> Iterator[str]:
-    for number, contender in enumerate(contenders):
-        title = ["", ""] if number else [row.name, row.size]
-        if contender.failure:
-            figures = [""] * 5 + [f"FAILED, {contender.failure}"]
+def header(backends: Sequence[str]) -> str:
+    names = ["Job", "Input", "Command", "Call", "MB", "Peer", "Its time", "Ratio", *backends]
+    rule = ("---" if name in ("Job", "Input", "Peer") else "--:" for name in names)
+    return f"{_line(names)}\n|{'|'.join(rule)}|"
+
+
+def line(row: Row, contenders: Sequence[Contender], backends: Sequence[str]) -> str:
+    ours = _ours(contenders, "")
+    times = {each.is_call: _figure(each.wall) for each in ours}
+    cells = [row.name, row.size, times.get(False, ""), times.get(True, "")]
+    cells.append(f"{ours[0].megabytes:.0f}")
+    if race := _closest_race(contenders, ""):
+        cells += [race.peer.label, _figure(race.peer.wall), _ratio(row, race)]
+    else:
+        cells += ["", "", ""]
+    for backend in backends:
+        if race := _closest_race(contenders, backend):
+            cells.append(f"{_figure(race.ours.wall)} ({_ratio(row, race)})")
         else:
-            figures = [f"{contender.wall:.3g}", f"{contender.cpu:.3g}"]
-            figures += [f"{contender.megabytes:.0f}", *_comparison(row, contender, contenders)]
-        cells = (cell.replace("|", "\\|") for cell in [*title, contender.label, *figures])
-        yield f"| {' | '.join(cells)} |"
+            cells.append(_figure(_ours(contenders, backend)[0].wall))
+    return _line(cells)
 
 
-def _comparison(row: Row, contender: Contender, contenders: Sequence[Contender]) -> list[str]:
-    """A peer's time over ours; on our own lines, the fastest peer's time over that line's."""
-    rivals = [
-        each
-        for each in contenders
-        if each.is_ours != contender.is_ours and not each.failure and not each.backend
+def misses(row: Row, contenders: Sequence[Contender], backends: Sequence[str]) -> list[str]:
+    missed = []
+    for backend in ["", *backends]:
+        race = _closest_race(contenders, backend)
+        if race and row.target and race.ratio < row.target:
+            missed.append(f"{row.title} {backend}".strip() + f" ({row.target:g} times)")
+    if row.limit and _ours(contenders, "")[0].wall > row.limit:
+        missed.append(f"{row.title} ({row.limit:g} s)")
+    return missed
+
+
+def _ours(contenders: Sequence[Contender], backend: str) -> list[Contender]:
+    return [each for each in contenders if each.is_ours and each.backend == backend]
+
+
+def _closest_race(contenders: Sequence[Contender], backend: str) -> Race | None:
+    """Commands meet commands and calls meet calls, where both sides have one."""
+    ours = _ours(contenders, backend)
+    races = [
+        Race(next((each for each in ours if each.is_call == peer.is_call), ours[0]), peer)
+        for peer in contenders
+        if not peer.is_ours
     ]
-    # Commands meet commands and calls meet calls, where both sides have one.
-    rivals = [each for each in rivals if type(each.job) is type(contender.job)] or rivals
-    ratios, verdicts = ["", ""], []
-    if rivals:
-        rival = min(rivals, key=lambda each: each.wall)
-        peer, ours = (rival, contender) if contender.is_ours else (contender, rival)
-        ratios = [f"{peer.wall / ours.wall:.2f}", f"{peer.cpu / ours.cpu:.2f}"]
-        paired = type(peer.job) is type(ours.job) or not (row.command and row.call)
-        if contender.is_ours and not paired:
-            ratios = ["", ""]
-        elif contender.is_ours and row.target:
-            verdicts.append(_verdict(f"{row.target:g} times", peer.wall >= row.target * ours.wall))
-    if contender.is_ours and row.limit and isinstance(contender.job, str):
-        verdicts.append(_verdict(f"{row.limit:g} s", contender.wall <= row.limit))
-    return [*ratios, "; ".join(verdicts)]
+    return min(races, key=lambda race: race.ratio, default=None)
 
 
-def _verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'MISSED'}"
+def _ratio(row: Row, race: Race) -> str:
+    text = f"{race.ratio:.1f}" if race.ratio < 9.95 else f"{race.ratio:,.0f}"
+    text += "†" * race.ours.is_call
+    return f"**{text}**" if row.target and race.ratio < row.target else text
+
+
+def _figure(seconds: float) -> str:
+    """Two significant digits, without an exponent."""
+    places = 1 - int(f"{seconds:.1e}".partition("e")[2])
+    return f"{seconds:.{max(places, 0)}f}"
+
+
+def _line(cells: Sequence[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
