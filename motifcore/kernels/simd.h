@@ -1,6 +1,7 @@
 /* Vector operations, the only code that differs between processors.
  *
- * `vf` holds F_LANES floats, `vi` as many 32-bit integers, and `vb` holds B_LANES bytes.
+ * `vf` holds F_LANES floats, `vi` as many 32-bit integers, `vs` holds S_LANES 16-bit integers,
+ * and `vb` holds B_LANES bytes.
  * Arithmetic uses the vector extensions of GCC and Clang. In a mask, bit i stands for lane i.
  * No load or store needs alignment.
  */
@@ -23,9 +24,11 @@
 #define B_LANES 16
 #endif
 #define F_LANES (B_LANES / 4)
+#define S_LANES (B_LANES / 2)
 
 typedef float vf __attribute__((vector_size(B_LANES)));
 typedef int32_t vi __attribute__((vector_size(B_LANES)));
+typedef int16_t vs __attribute__((vector_size(B_LANES)));
 typedef uint8_t vb __attribute__((vector_size(B_LANES)));
 
 #define OP static inline __attribute__((always_inline))
@@ -36,12 +39,19 @@ OP vb vb_set(uint8_t x) { return x - (vb){0}; }
 OP vf vf_load(const float *p) { vf v; memcpy(&v, p, sizeof v); return v; }
 OP vb vb_load(const uint8_t *p) { vb v; memcpy(&v, p, sizeof v); return v; }
 OP void vf_store(float *p, vf v) { memcpy(p, &v, sizeof v); }
+OP vs vs_set(int16_t x) { return x - (vs){0}; }
+OP vs vs_load(const int16_t *p) { vs v; memcpy(&v, p, sizeof v); return v; }
+OP void vs_store(int16_t *p, vs v) { memcpy(p, &v, sizeof v); }
 OP int lowest_bit(uint64_t mask) { return __builtin_ctzll(mask); }
 
 /* a > b ? yes : no, lane by lane */
 OP vf vf_if_greater(vf a, vf b, vf yes, vf no) {
     vi mask = a > b;
     return (vf)((mask & (vi)yes) | (~mask & (vi)no));
+}
+OP vs vs_if_greater(vs a, vs b, vs yes, vs no) {
+    vs mask = a > b;
+    return (mask & yes) | (~mask & no);
 }
 
 /* vi_load_bytes:  F_LANES bytes, widened.
@@ -55,6 +65,7 @@ OP vi vi_load_bytes(const uint8_t *p) { return (vi)_mm512_cvtepu8_epi32(_mm_load
 OP vf vf_lookup(const float *table, vi index) { return _mm512_permutexvar_ps((__m512i)index, vf_load(table)); }
 OP vf vf_max(vf a, vf b) { return _mm512_max_ps(a, b); }
 OP vf vf_min(vf a, vf b) { return _mm512_min_ps(a, b); }
+OP vf vf_sqrt(vf v) { return _mm512_sqrt_ps(v); }
 OP float vf_highest(vf v) { return _mm512_reduce_max_ps(v); }
 OP float vf_sum(vf v) { return _mm512_reduce_add_ps(v); }
 OP uint64_t vf_at_least(vf a, vf b) { return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ); }
@@ -74,6 +85,7 @@ OP vf vf_lookup(const float *table, vi index) {
 }
 OP vf vf_max(vf a, vf b) { return _mm256_max_ps(a, b); }
 OP vf vf_min(vf a, vf b) { return _mm256_min_ps(a, b); }
+OP vf vf_sqrt(vf v) { return _mm256_sqrt_ps(v); }
 #define FOLD(op, v) (v = op(v, _mm256_permute2f128_ps(v, v, 1)), v = op(v, _mm256_permute_ps(v, 0x4e)), \
                      op(v, _mm256_permute_ps(v, 0xb1))[0])
 OP float vf_highest(vf v) { return FOLD(_mm256_max_ps, v); }
@@ -98,6 +110,7 @@ OP vf vf_lookup(const float *table, vi index) {
 }
 OP vf vf_max(vf a, vf b) { return (vf)vmaxq_f32((float32x4_t)a, (float32x4_t)b); }
 OP vf vf_min(vf a, vf b) { return (vf)vminq_f32((float32x4_t)a, (float32x4_t)b); }
+OP vf vf_sqrt(vf v) { return (vf)vsqrtq_f32((float32x4_t)v); }
 OP float vf_highest(vf v) { return vmaxvq_f32((float32x4_t)v); }
 OP float vf_sum(vf v) { return vaddvq_f32((float32x4_t)v); }
 OP uint64_t vf_at_least(vf a, vf b) { return vaddvq_s32((int32x4_t)((a >= b) & (vi){1, 2, 4, 8})); }
@@ -116,6 +129,11 @@ OP vi vi_load_bytes(const uint8_t *p) { return (vi){p[0], p[1], p[2], p[3]}; }
 OP vf vf_lookup(const float *table, vi k) { return (vf){table[k[0]], table[k[1]], table[k[2]], table[k[3]]}; }
 OP vf vf_max(vf a, vf b) { return vf_if_greater(a, b, a, b); }
 OP vf vf_min(vf a, vf b) { return vf_if_greater(a, b, b, a); }
+#ifdef __SSE__
+OP vf vf_sqrt(vf v) { return __builtin_ia32_sqrtps(v); }
+#else
+OP vf vf_sqrt(vf v) { EACH(F_LANES) v[i] = __builtin_sqrtf(v[i]); return v; }
+#endif
 OP float vf_highest(vf v) { float x = v[0]; EACH(F_LANES) x = v[i] > x ? v[i] : x; return x; }
 OP float vf_sum(vf v) { return (v[0] + v[1]) + (v[2] + v[3]); }
 OP uint64_t vf_at_least(vf a, vf b) { uint64_t mask = 0; EACH(F_LANES) mask |= (uint64_t)(a[i] >= b[i]) << i; return mask; }
@@ -138,6 +156,11 @@ OP vb vb_min(vb a, vb b) { vb less = (vb)(a < b); return (less & a) | (~less & b
 /* Conversions, and the pieces from which simd.pxd builds exp2 and log2. */
 OP vf vf_from_ints(vi v) { return __builtin_convertvector(v, vf); }
 OP vi vi_truncate(vf v) { return __builtin_convertvector(v, vi); }
+OP void vi_store_shorts(int16_t *p, vi v) {
+    typedef int16_t narrow __attribute__((vector_size(B_LANES / 2)));
+    narrow shorts = __builtin_convertvector(v, narrow);
+    memcpy(p, &shorts, sizeof shorts);
+}
 OP vf vf_from_exponent_field(vi biased) { return (vf)(biased << 23); }
 OP vi vi_exponent_field(vf positive) { return (vi)positive >> 23; }
 OP vf vf_mantissa(vf v) { return (vf)(((vi)v & 0x007fffff) | 0x3f800000); }

@@ -1,15 +1,17 @@
 # Cython's view of simd.h. Vectors are declared as scalars so that + - * / work on them; both
 # operands must be vectors, so wrap a number in vf_set.
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 
 
 cdef extern from "simd.h" nogil:
     ctypedef float vf
     ctypedef int32_t vi
+    ctypedef int16_t vs
     ctypedef uint8_t vb
     enum:
         F_LANES
+        S_LANES
         B_LANES
 
     int lowest_bit(uint64_t mask)
@@ -22,9 +24,15 @@ cdef extern from "simd.h" nogil:
     vf vf_if_greater(vf a, vf b, vf yes, vf no)
     vf vf_max(vf a, vf b)
     vf vf_min(vf a, vf b)
+    vf vf_sqrt(vf v)
     float vf_highest(vf v)
     float vf_sum(vf v)
     uint64_t vf_at_least(vf a, vf b)
+
+    vs vs_set(int16_t x)
+    vs vs_load(const int16_t* source)
+    void vs_store(int16_t* target, vs v)
+    vs vs_if_greater(vs a, vs b, vs yes, vs no)
 
     vb vb_set(uint8_t x)
     vb vb_load(const uint8_t* source)
@@ -36,6 +44,7 @@ cdef extern from "simd.h" nogil:
 
     vf vf_from_ints(vi v)
     vi vi_truncate(vf v)
+    void vi_store_shorts(int16_t* target, vi v)
     vf vf_from_exponent_field(vi biased)
     vi vi_exponent_field(vf positive)
     vf vf_mantissa(vf v)
