@@ -73,6 +73,7 @@ def main(
     ]
     cores, backends = machine.usable_cores(), machine.backends()[1:] if simd else []
     notes: dict[str, set[str]] = defaultdict(set)
+    slow_peers: dict[object, Contender] = {}  # each runs once, however many rows race it
     print(machine.description(), table.header(backends), sep="\n\n", flush=True)
     for row in rows:
         if (row.slow and not slow) or row.cores > len(cores):
@@ -90,7 +91,9 @@ def main(
                 notes["Not installed"].add(peer.name)
             else:
                 notes["Peers"].add(f"{peer.name} {version}".strip())
-                rivals.append(_peer(peer, row, paths, peer_python))
+                rival = _peer(peer, row, paths, peer_python)
+                same_job = (rival.job, row.cores, *paths.items())
+                rivals.append(slow_peers.setdefault(same_job, rival) if peer.slow else rival)
         contenders = _ours(row, backends, rivals) + rivals
         measure(contenders, paths, cores[-row.cores :], repeats)
         if failed := [each for each in contenders if each.failure]:

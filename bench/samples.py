@@ -1,0 +1,30 @@
+"""Peaks and motifs that several suites use. All but FOXA1 and GATA1 played no part in tuning."""
+
+from pathlib import Path
+
+from .inputs import data, derived, example, plain
+
+
+def write_peaks(target: Path, peaks: Path, genome: Path, size: int | str) -> None:
+    from motifcore import read_sequences
+    from motifcore.io.fasta import write_fasta
+
+    write_fasta(read_sequences(peaks, genome, size=size), target)
+
+
+CHR20 = plain(data("genome/hg19_chr20.fa.gz"))
+JASPAR = data("motifs/JASPAR2026_CORE_vertebrates_nr.meme")
+HUNDRED = data("motifs/scan100.meme")
+DIPWMS = data("motifs/HOCOMOCOv11_human.dpwm")
+
+_REB1, _YEAST = data("genome/peaks_sacCer3/Reb1.bed"), data("genome/sacCer3.2bit")
+_RUNX3 = data("genome/peaks_hg19/RUNX3_GM12878.chr20.bed")
+PEAKS = {
+    "CTCF": example(),
+    "Reb1": derived("Reb1.fa", write_peaks, _REB1, _YEAST, 100),
+    "RUNX3": derived("RUNX3.fa", write_peaks, _RUNX3, CHR20, "whole"),
+    "GATA1": plain(data("peaks/GATA1_K562.fa.gz")),
+    "ELK1": plain(data("peaks/ELK1_GM12878.fa.gz")),
+    "ELK1, gzip": data("peaks/ELK1_GM12878.fa.gz"),
+    "FOXA1": plain(data("peaks/FOXA1_HepG2.fa.gz")),
+}
