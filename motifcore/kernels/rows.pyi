@@ -8,3 +8,6 @@ class Cells:
 def format_rows(
     columns: Sequence[Column | tuple[Cells, Column]], suffixes: Sequence[bytes] | None = None
 ) -> bytes: ...
+def matrix_lines(
+    matrix: Floats, separator: str, digits: int, width: int = 0, shares: bool = False
+) -> list[str]: ...

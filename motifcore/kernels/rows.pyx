@@ -1,10 +1,11 @@
 """Columns of numbers and text, written as lines."""
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from libc.math cimport INFINITY, llrint, pow
+from cpython.unicode cimport PyUnicode_DecodeASCII
+from libc.math cimport INFINITY, fma, llrint, pow
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
@@ -53,10 +54,20 @@ cdef inline char* put_integer(char* target, int64_t value) noexcept nogil:
     return target + count
 
 
-cdef inline char* put_real(char* target, double value) noexcept nogil:
-    """Six significant digits, laid out as by printf's %g, which is ten times slower."""
-    cdef char[16] digits
-    cdef int exponent, shifted = 0, count = 6, whole
+cdef inline int64_t rounded_product(double value, double scale) noexcept nogil:
+    cdef double product = value * scale, error
+    cdef int64_t nearest = llrint(product)
+    if abs(product - nearest) == 0.5:  # perhaps only because the product was itself rounded
+        error = fma(value, scale, -product)
+        if error:
+            return <int64_t>product + (error > 0)
+    return nearest
+
+
+cdef inline char* put_real(char* target, double value, int precision) noexcept nogil:
+    """Up to 15 significant digits, laid out as by printf's %g, which is ten times slower."""
+    cdef char[32] digits
+    cdef int exponent, shifted = 0, count = precision, whole
     cdef int64_t bits, scaled
     if value != value:
         memcpy(target, b"NaN", 3)
@@ -67,34 +78,41 @@ cdef inline char* put_real(char* target, double value) noexcept nogil:
     if value == 0 or value == INFINITY:
         memcpy(target, <const char*>b"inf" if value else <const char*>b"0  ", 3)
         return target + (3 if value else 1)
-    if not 1e-290 < value < 1e290:  # bring it within the table of powers
+    if not 1e-280 < value < 1e280:  # bring it within the table of powers
         shifted = 100 if value > 1 else -100
         value *= POWERS_OF_TEN[300 - shifted]
     memcpy(&bits, &value, 8)
     exponent = (((bits >> 52) - 1023) * 78913) >> 18  # 78913 / 2^18 = log10(2)
     exponent += value >= POWERS_OF_TEN[301 + exponent]
-    scaled = llrint(value * POWERS_OF_TEN[305 - exponent])
-    if scaled == 1000000:
-        scaled, exponent = 100000, exponent + 1
+    scaled = rounded_product(value, POWERS_OF_TEN[299 + precision - exponent])
+    if scaled == POWERS_OF_TEN[300 + precision]:
+        scaled, exponent = scaled // 10, exponent + 1
     exponent += shifted
-    put_digits(digits, scaled, 6)
+    put_digits(digits, scaled, precision)
     while digits[count - 1] == c"0":
         count -= 1
     if -4 <= exponent < 0:
         memcpy(target, b"0.000", 5)
-        memcpy(target + 1 - exponent, digits, 6)
+        memcpy(target + 1 - exponent, digits, 16)
         return target + 1 - exponent + count
-    whole = exponent + 1 if 0 <= exponent < 6 else 1
-    memcpy(target, digits, 6)
+    whole = exponent + 1 if 0 <= exponent < precision else 1
+    memcpy(target, digits, 16)
     target[whole] = c"."
-    memcpy(target + whole + 1, &digits[whole], 6)
+    memcpy(target + whole + 1, &digits[whole], 16)
     target += count + 1 if count > whole else whole
-    if 0 <= exponent < 6:
+    if 0 <= exponent < precision:
         return target
     memcpy(target, <const char*>b"e-" if exponent < 0 else <const char*>b"e+", 2)
     count = 2 + (abs(exponent) > 99)
     put_digits(target + 2, abs(exponent), count)
     return target + 2 + count
+
+
+cdef inline char* put_share(char* target, double value, int decimals) noexcept nogil:
+    """A value from 0 to 1, as by printf's %f."""
+    put_digits(target + 1, rounded_product(value, POWERS_OF_TEN[300 + decimals]), decimals + 1)
+    target[0], target[1] = target[1], c"."
+    return target + 2 + decimals
 
 
 cdef char* mc_format_rows(
@@ -118,7 +136,7 @@ cdef char* mc_format_rows(
                     memcpy(target, field.text + start, length)
                 target += length
             elif field.reals:
-                target = put_real(target, field.reals[row])
+                target = put_real(target, field.reals[row], 6)
             else:
                 target = put_integer(target, field.integers[row])
             memcpy(target, field.suffix, SLACK)
@@ -199,3 +217,33 @@ def format_rows(columns, suffixes=None):
     finally:
         free(text)
         free(fields)
+
+
+def matrix_lines(
+    object[double, ndim=2] matrix, str separator, int digits, int width=0, bint shares=False
+):
+    """Each row as text, its numbers as by %WIDTH.DIGITSg; or, for `shares` of 1, %.DIGITSf."""
+    cdef Py_ssize_t rows = matrix.shape[0], columns = matrix.shape[1], row, column
+    cdef Py_ssize_t length, padding
+    cdef char[2 * SLACK] number
+    cdef char mark = ord(separator)
+    cdef char* end
+    cdef list lines = []
+    if not (0 < digits <= 15 and 0 <= width <= LONGEST_NUMBER):
+        raise ValueError("a number may have 1 to 15 digits, in a column of up to 24")
+    cdef bytearray line = bytearray((columns + 1) * SLACK)
+    cdef char* start = line
+    for row in range(rows):
+        end = start
+        for column in range(columns):
+            if shares:
+                length = put_share(number, matrix[row, column], digits) - number
+            else:
+                length = put_real(number, matrix[row, column], digits) - number
+            padding = max(width - length, 0)
+            memset(end, c" ", LONGEST_NUMBER)
+            memcpy(end + padding, number, LONGEST_NUMBER)
+            end[padding + length] = mark
+            end += padding + length + 1
+        lines.append(PyUnicode_DecodeASCII(start, max(end - start - 1, 0), NULL))
+    return lines

@@ -4,12 +4,13 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..kernels.small_matrices import scaled_rows
 from .alphabet import reverse_complements
 
 
-def normalised(matrix: Floats) -> Floats:
-    rows: Floats = matrix / matrix.sum(axis=1, keepdims=True)
-    return rows
+def normalised(matrix: Floats, total: float = 1) -> Floats:
+    """Each row scaled to sum to `total`."""
+    return scaled_rows(np.asarray(matrix, np.float64), total)
 
 
 def reverse_complement(matrix: Floats) -> Floats:

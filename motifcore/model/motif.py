@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..kernels.scoring import MAX_WIDTH
+from ..kernels.small_matrices import Extremes
 from . import alphabet, matrices
 from .background import UNIFORM, Background
 
@@ -40,20 +41,20 @@ class Motif:
     annotations: Mapping[str, float | str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        matrix = np.array(self.matrix, np.float64, order="C")
-        if self.kind == "weights":
-            matrix[matrix < -MAX_VALUE] = -np.inf  # a barred letter, however it is spelt
-        matrix.flags.writeable = False
-        object.__setattr__(self, "matrix", matrix)
-        if problem := self._problem():
-            raise InputError(f"motif {self.id!r} {problem}")
-        if self.kind == "counts" and self.nsites is None:
-            object.__setattr__(self, "nsites", max(matrix.sum(axis=1).tolist()))
-
-    def _problem(self) -> str | None:
-        matrix = self.matrix
+        matrix = vars(self)["matrix"] = np.array(self.matrix, np.float64, order="C")
         if matrix.ndim != 2 or matrix.shape[1] not in (4, 16) or not len(matrix):
-            return f"needs rows of 4 or 16 numbers, not an array of shape {matrix.shape}"
+            shape = f"an array of shape {matrix.shape}"
+            raise InputError(f"motif {self.id!r} needs rows of 4 or 16 numbers, not {shape}")
+        extremes = Extremes(matrix)
+        if problem := self._problem(extremes):
+            raise InputError(f"motif {self.id!r} {problem}")
+        if extremes.lowest < -MAX_VALUE:
+            matrix[matrix < -MAX_VALUE] = -np.inf  # a barred letter, however it is spelt
+        matrix.setflags(False)
+        if self.kind == "counts" and self.nsites is None:
+            vars(self)["nsites"] = extremes.greatest_total
+
+    def _problem(self, extremes: Extremes) -> str | None:
         if self.width > MAX_WIDTH:
             return f"is {self.width:,} bases wide; the limit is {MAX_WIDTH}"
         if self.kind not in ("counts", "probabilities", "weights"):
@@ -62,14 +63,13 @@ class Motif:
             return f"needs a site count above 0, not {self.nsites}"
         if self.companion is not None and self.companion.width != self.width:
             return "has a companion of another width"
-        highest = matrix.max(axis=1).tolist()
-        if not all(abs(value) <= MAX_VALUE for value in highest):
+        if not -MAX_VALUE <= extremes.least_peak <= extremes.highest <= MAX_VALUE:
             return f"has a row whose highest value is not a number within ±{MAX_VALUE:g}"
         if self.kind == "weights":
             return None
-        if matrix.min() < 0:
+        if extremes.lowest < 0:
             return f"has {self.kind} that are negative; are they weights?"
-        return None if min(highest) > 0 else f"has a row of {self.kind} that are all 0"
+        return None if extremes.least_peak > 0 else f"has a row of {self.kind} that are all 0"
 
     def __repr__(self) -> str:
         model = "diPWM" if self.is_dinucleotide else "PWM"
@@ -110,7 +110,8 @@ class Motif:
     def counts(self) -> Floats:
         if self.kind == "counts":
             return self.matrix
-        return self.frequencies * (self.nsites or ASSUMED_SITES)
+        shares = self.frequencies if self.kind == "weights" else self.matrix
+        return matrices.normalised(shares, self.nsites or ASSUMED_SITES)
 
     @property
     def consensus(self) -> str:

@@ -8,15 +8,18 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from .parsing import MotifFile, Row, counts_up, is_number, letter_order
+from ...arrays import Floats
+from .parsing import Line, MotifFile, Part, counts_up, is_number, letter_order
 
-_SEPARATORS = str.maketrans(dict.fromkeys('[]|;:="', " "))
+_BLANKS = '[]|;:="'
+_SEPARATORS = str.maketrans(dict.fromkeys(_BLANKS, " "))
 _LETTER = re.compile("[ACGTU]{1,2}", re.I)
 _CIS_BP_KEY = re.compile(r"(TF\s+Name|TF|Gene|Motif|Family|Species)\s+(.*)", re.I)
+_UNIPROBE_HEADING = "probability matrix"
 _UNIPROBE_TITLE = re.compile(r"(?:#\s*Motif|Protein):\s*(\S+)", re.I)
 
 
-@dataclass
+@dataclass(slots=True)
 class Block:
     line: int
     title: str = ""
@@ -24,50 +27,59 @@ class Block:
     keys: dict[str, str] = field(default_factory=dict)  # CIS-BP's
     order: list[int] | None = None  # of the letters over the columns
     labels: list[str] = field(default_factory=list)  # the letters before the rows
-    rows: list[Row] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    height: int = 0  # the rows of all the parts
     gaps: list[int] = field(default_factory=list)  # the rows that follow a blank line
 
     @property
     def has_begun(self) -> bool:
-        return bool(self.rows or self.order)
+        return bool(self.parts or self.order)
 
 
-def split(lines: Sequence[str], file: MotifFile) -> Iterator[Block]:
+def split(text: str, file: MotifFile) -> Iterator[Block]:
     block = Block(1)
-    for number, line in enumerate(_uniprobe_probabilities(lines), 1):
-        if line.startswith(">"):
-            if block.has_begun or block.is_marked:
-                yield block
-            block = Block(number, line[1:].strip(), is_marked=True)
-            continue
-        fields = _fields(line)
-        if not fields:
-            block.gaps.append(len(block.rows))
-        elif is_number(fields[0]):
-            block.rows.append((number, file.numbers(number, fields)))
-        elif order := letter_order(fields) or letter_order(fields[1:]):
-            if block.has_begun:
-                yield block
-                block = Block(number)
-            block.order = order
-        elif _LETTER.fullmatch(fields[0]) and any(map(is_number, fields[1:])):
-            if block.rows and (not block.labels or letter_order(block.labels)):
+    for number, line, rows in _lines(text, file):
+        labels: Sequence[str] = line
+        if rows is None:
+            if line.startswith(">"):
+                if block.is_marked or block.has_begun:
+                    yield block
+                block = Block(number, line[1:].strip(), True)
+                continue
+            if not (fields := _fields(line)):
+                block.gaps.append(block.height)
+                continue
+            labels, rows = _row(number, fields, file)
+        if rows is not None:
+            if labels and block.parts and (not block.labels or letter_order(block.labels)):
                 yield block
                 block = Block(number)
-            block.labels.append(fields[0])
-            block.rows.append((number, file.numbers(number, fields[1:])))
-        elif not _is_margin(fields):
-            if _is_damaged_row(fields):
+            block.labels += labels
+            block.parts.append((number, rows))
+            block.height += len(rows)
+        elif (order := letter_order(fields) or letter_order(fields[1:])) or not _is_margin(fields):
+            if not order and _is_damaged_row(fields):
                 file.numbers(number, fields)
             if block.has_begun:
                 yield block
                 block = Block(number)
-            if key := _CIS_BP_KEY.match(line):
+            if order:
+                block.order = order
+            elif key := _CIS_BP_KEY.match(line):
                 block.keys[" ".join(key[1].lower().split())] = key[2]
             elif not block.is_marked:
                 block.title, block.line = line, number
     if block.has_begun or block.is_marked:
         yield block
+
+
+def _row(number: int, fields: list[str], file: MotifFile) -> tuple[list[str], Floats | None]:
+    """The label, if any, and the numbers of a line that is a row."""
+    if is_number(fields[0]):
+        return [], file.row(number, fields)[1]
+    if _LETTER.fullmatch(fields[0]) and any(map(is_number, fields[1:])):
+        return fields[:1], file.row(number, fields[1:])[1]
+    return [], None
 
 
 def _fields(line: str) -> list[str]:
@@ -91,14 +103,18 @@ def _is_damaged_row(fields: list[str]) -> bool:
     return len(fields) > 3 and numbers >= len(fields) - 1
 
 
-def _uniprobe_probabilities(lines: Sequence[str]) -> Sequence[str]:
+def _lines(text: str, file: MotifFile) -> list[Line]:
+    lines = file.lines(text, _BLANKS, labels=True)
+    if any(line.lower() == _UNIPROBE_HEADING for _, line, _ in lines):
+        return file.lines(_uniprobe_probabilities(text), _BLANKS, labels=True)
+    return lines
+
+
+def _uniprobe_probabilities(text: str) -> str:
     """UniPROBE's full files give each motif as several matrices: blank out all but one."""
-    heading = "probability matrix"
-    if not any(line.lower() == heading for line in lines):
-        return lines
     kept, rows_wanted = [], 0
-    for line in lines:
+    for line in map(str.strip, text.split("\n")):
         title = _UNIPROBE_TITLE.match(line)
         kept.append(f">{title[1]}" if title else line if rows_wanted else "")
-        rows_wanted = 4 if line.lower() == heading else max(rows_wanted - bool(line), 0)
-    return kept
+        rows_wanted = 4 if line.lower() == _UNIPROBE_HEADING else max(rows_wanted - bool(line), 0)
+    return "\n".join(kept)

@@ -1,13 +1,14 @@
 """The bundled JASPAR CORE collection; motifcore/data/README.md gives its credit."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from ...errors import InputError, OptionError
+from ...kernels.motif_text import split_lines
 from ...model.motif import Motif
+from .parsing import MAX_LINE
 
 VERSION = "JASPAR 2026 CORE"
 TAXA = ("vertebrates", "plants", "insects", "fungi", "nematodes", "urochordates", "diatoms", "all")
@@ -22,8 +23,14 @@ class _Entry(NamedTuple):
     taxon: str
     counts: str  # A, C, G and T at each position in turn
 
-    def motif(self) -> Motif:
-        return Motif(np.fromstring(self.counts, sep=" ").reshape(-1, 4), "counts", *self[:2])
+
+def _motifs(entries: Sequence[_Entry]) -> tuple[Motif, ...]:
+    lines = split_lines("\n\n".join(entry.counts for entry in entries), MAX_LINE)
+    rows = [counts for _, _, counts in lines if counts is not None]
+    return tuple(
+        Motif(counts.reshape(-1, 4), "counts", entry.id, entry.name)
+        for entry, counts in zip(entries, rows, strict=True)
+    )
 
 
 @cache
@@ -33,7 +40,7 @@ def _entries() -> list[_Entry]:
 
 @cache
 def _of_taxon(taxon: str) -> tuple[Motif, ...]:
-    return tuple(entry.motif() for entry in _entries() if taxon in (entry.taxon, "all"))
+    return _motifs([entry for entry in _entries() if taxon in (entry.taxon, "all")])
 
 
 def selection(source: object) -> str | None:
@@ -76,4 +83,4 @@ def _look_up(term: str, taxon: str | None) -> tuple[Motif, ...]:
         close = [known[word] for word in versions or get_close_matches(key, known)]
         advice = f"; the nearest are {', '.join(close)}" if close else ""
         raise InputError(f"{VERSION} has no taxon, ID or name {term!r}{advice}")
-    return tuple(entry.motif() for entry in found)
+    return _motifs(found)

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from ...model.motif import Motif
 from .meme import log10_of
-from .parsing import MotifFile, NoMotifsError, Row, letter_order
+from .parsing import MotifFile, NoMotifsError, Part, letter_order
 
 
 def read(text: str, file: MotifFile) -> list[Motif]:
@@ -26,12 +26,12 @@ def _motif(element: ElementTree.Element, file: MotifFile) -> Motif:
         {value.get("letter_id", "").removeprefix("letter_"): value.text or "" for value in array}
         for array in element.iterfind("probabilities/alphabet_matrix/alphabet_array")
     ]
-    rows: list[Row] = []
+    rows: list[Part] = []
     for position in positions:
         letters = [letter for letter in position if letter != "i"]  # DREME numbers its positions
         if (order := letter_order(letters)) is None:
             raise file.error(None, f"motif {identifier!r} is not of DNA or RNA")
-        rows.append((0, file.numbers(None, [position[letters[index]] for index in order])))
+        rows.append(file.row(0, [position[letters[index]] for index in order]))
     sites = file.numbers(None, [first("sites", "nsites", "total_sites") or "0"])[0]
     if not sites:  # early STREME
         halves = [first(f"{half}_pos_count") or "0" for half in ("train", "test")]

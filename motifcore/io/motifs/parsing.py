@@ -3,19 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from ...arrays import Floats
 from ...errors import InputError
+from ...kernels.motif_text import LongLineError, split_lines
+from ...kernels.small_matrices import Extremes
 from ...model.alphabet import BASES, PAIRS
 from ...model.motif import Kind, Motif
 
 Rows: TypeAlias = Literal["positions", "letters"]
-Row: TypeAlias = tuple[int, list[float]]
-"""A line's number and its values."""
+Line: TypeAlias = tuple[int, str, Floats | None]
+"""A line's number, and its text; or the labels and matrix of the rows that begin there."""
+Part: TypeAlias = tuple[int, Floats]
+"""Rows of a matrix on adjacent lines, after the number of the first line."""
 
+MAX_LINE = 100_000
 SUM_TOLERANCE = 0.035  # four probabilities cut to two decimals may sum to 0.97
 UNEVEN_TOTALS = 1.1  # the ratio between the totals of two positions that counts seldom exceed
 
@@ -48,6 +53,19 @@ class MotifFile:
     def error(self, line: int | None, problem: str) -> InputError:
         return InputError(f"{self.label}{f', line {line}' if line else ''}: {problem}")
 
+    def lines(
+        self, text: str, blanks: str = "", labels: bool = False, consensus: bool = False
+    ) -> list[Line]:
+        """See `split_lines`. A row that it leaves as text is for `row`, to read or to refuse."""
+        try:
+            return split_lines(text, MAX_LINE, blanks, labels, consensus)
+        except LongLineError as error:
+            problem = f"a line may have up to {MAX_LINE:,} characters"
+            raise self.error(error.args[0], problem) from None
+
+    def row(self, line: int, fields: Sequence[str]) -> Part:
+        return line, np.array([self.numbers(line, fields)])
+
     def numbers(self, line: int | None, fields: Sequence[str]) -> list[float]:
         try:
             return list(map(float, fields))
@@ -56,19 +74,28 @@ class MotifFile:
         advice = "; write decimals with a point" if is_number(field.replace(",", ".")) else ""
         raise self.error(line, f"{field[:40]!r} is not a number{advice}")
 
-    def matrix(self, line: int | None, identifier: str, rows: Sequence[Row]) -> Floats:
-        if not rows:
+    def matrix(self, line: int | None, identifier: str, parts: Sequence[Part]) -> Floats:
+        if len(parts) == 1:
+            return parts[0][1]
+        if not parts:
             raise self.error(line, f"motif {identifier!r} has no matrix")
-        lengths = [len(values) for _, values in rows]
+        lengths = [rows.shape[1] for _, rows in parts for _ in range(len(rows))]
         if min(lengths) != max(lengths):
             usual = max(dict.fromkeys(lengths), key=lengths.count)
-            number, values = next(row for row in rows if len(row[1]) != usual)
-            problem = f"has {len(values)} numbers in this row and {usual} in others"
+            number, rows = next(part for part in parts if part[1].shape[1] != usual)
+            problem = f"has {rows.shape[1]} numbers in this row and {usual} in others"
             raise self.error(number, f"motif {identifier!r} {problem}")
-        return np.array([values for _, values in rows])
+        return np.concatenate([rows for _, rows in parts])
 
     def motif(
-        self, line: int | None, matrix: Floats, usual: Kind | None, id: str, **fields: Any
+        self,
+        line: int | None,
+        matrix: Floats,
+        usual: Kind | None,
+        id: str,
+        name: str,
+        nsites: float | None = None,
+        log10_evalue: float | None = None,
     ) -> Motif:
         """A motif from rows of positions. `usual` is what its format holds, if that is fixed."""
         kind = self.kind or _kind_of(matrix, usual, _KIND_OF_SUFFIX.get(self.suffix))
@@ -81,7 +108,7 @@ class MotifFile:
             advice = "correct it, or give --motif-kind counts, probabilities or weights"
             raise self.error(line, f"motif {id!r} {reason}; {advice}")
         try:
-            return Motif(matrix, kind, id, **fields)
+            return Motif(matrix, kind, id, name, nsites, log10_evalue)
         except InputError as error:
             raise self.error(line, str(error)) from None
 
@@ -91,19 +118,16 @@ def _kind_of(matrix: Floats, usual: Kind | None, named: Kind | None) -> Kind | N
 
     The numbers decide where they can, then the format, then what the file is `named`.
     """
-    rows = matrix.tolist()  # too few numbers to repay NumPy's calls
-    totals = list(map(sum, rows))
-    if min(map(min, rows)) < 0:
+    rows = Extremes(matrix, SUM_TOLERANCE)
+    if rows.lowest < 0:
         # Log odds have a negative weight at every position that is not flat.
-        negative = np.count_nonzero(matrix.min(axis=1) < 0)
-        log_odds = 2 * negative >= np.count_nonzero(matrix.any(axis=1))
+        log_odds = 2 * rows.negative_rows >= rows.nonzero_rows
         return "weights" if log_odds or named == "weights" else None
-    ones = sum([abs(total - 1) <= SUM_TOLERANCE for total in totals])
-    if ones == len(totals) or not math.isfinite(sum(totals)):
+    if rows.unit_rows == len(matrix) or not math.isfinite(rows.greatest_total):
         return "probabilities"  # `Motif` refuses what is not finite
-    if 2 * ones > len(totals) or max(totals) < 1:
+    if 2 * rows.unit_rows > len(matrix) or rows.greatest_total < 1:
         return "weights" if named == "weights" else None
-    if 0 < max(totals) <= UNEVEN_TOTALS * min(totals) or usual == "counts":
+    if rows.greatest_total <= UNEVEN_TOTALS * rows.least_total or usual == "counts":
         return "counts"
     return named or ("counts" if usual is None and (matrix % 1 == 0).all() else None)
 
@@ -121,28 +145,41 @@ def letter_order(labels: Sequence[str]) -> list[int] | None:
     alphabet = BASES if len(labels) == 4 else PAIRS
     if len(labels) != len(alphabet):
         return None
+    if [*labels] == [*alphabet]:
+        return [*range(len(alphabet))]
     letters = [label.upper().replace("U", "T") for label in labels]
     return [letters.index(letter) for letter in alphabet] if {*letters} == {*alphabet} else None
 
 
+def line_of_row(parts: Sequence[Part], row: int) -> int:
+    return [first + step for first, rows in parts for step in range(len(rows))][row]
+
+
 def lettered_matrix(
-    file: MotifFile, line: int, identifier: str, rows: Sequence[Row], order: list[int]
+    file: MotifFile, line: int, identifier: str, parts: Sequence[Part], order: list[int]
 ) -> Floats:
     """The matrix under a header of letters in the given order. Its rows may be numbered."""
-    matrix = file.matrix(line, identifier, rows)
+    matrix = file.matrix(line, identifier, parts)
+    leading = matrix[:, 0].tolist() if matrix.size else []
     if matrix.shape[1] == len(order) + 1:
-        for row, (number, values) in enumerate(rows):
-            if values[0] != row + (rows[0][1][0] != 0):
-                problem = f"has position {values[0]:g} in row {row + 1} of its matrix"
-                raise file.error(number, f"motif {identifier!r} {problem}")
+        if (row := _miscounted(leading)) is not None:
+            problem = f"has position {leading[row]:g} in row {row + 1} of its matrix"
+            raise file.error(line_of_row(parts, row), f"motif {identifier!r} {problem}")
         matrix = matrix[:, 1:]
-    elif matrix.shape[1] != len(order) or counts_up(matrix[:, 0].tolist()):
-        raise file.error(rows[0][0], f"motif {identifier!r} needs a number for each letter")
-    return matrix[:, order]
+    elif matrix.shape[1] != len(order) or counts_up(leading):
+        raise file.error(parts[0][0], f"motif {identifier!r} needs a number for each letter")
+    return matrix.take(order, axis=1)
 
 
 def counts_up(values: Sequence[float]) -> bool:
-    """Whether these are the numbers of positions, from 0 or 1, and too many to be so by chance."""
-    return len(values) > 4 and any(
-        all(value == position for position, value in enumerate(values, first)) for first in (0, 1)
-    )
+    """Whether these are the numbers of positions, and too many to be so by chance."""
+    return len(values) > 4 and _miscounted(values) is None
+
+
+def _miscounted(values: Sequence[float]) -> int | None:
+    """Where the values stop counting up from 0 or 1."""
+    first = int(values[0] != 0)
+    for position, value in enumerate(values, first):
+        if value != position:
+            return position - first
+    return None

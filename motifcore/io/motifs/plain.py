@@ -4,7 +4,7 @@ import itertools
 import logging
 import math
 import re
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,31 +20,40 @@ from .parsing import (
     is_number,
     letter_order,
     lettered_matrix,
+    line_of_row,
 )
 
 _CONSENSUS = re.compile("[ACGTURYSWKMBDHVN]+", re.I)
 _EVEN = 0.04  # the spread of log totals that rounding explains
 
 
-def read(lines: Sequence[str], file: MotifFile) -> list[Motif]:
-    found = list(blocks.split(lines, file))
-    filled = [block for block in found if block.rows or not block.order]
+class _Names(NamedTuple):
+    id: str
+    name: str
+    is_homer: bool = False
+
+
+def read(text: str, file: MotifFile) -> list[Motif]:
+    found = list(blocks.split(text, file))
+    filled = [block for block in found if block.parts or not block.order]
     if not any(map(_is_motif_shaped, filled)):
-        if len(found) == 1 and found[0].is_marked and not found[0].rows:
+        if len(found) == 1 and found[0].is_marked and not found[0].parts:
             raise file.error(found[0].line, f"motif {found[0].title!r} has no matrix")
         raise NoMotifsError(f"{file.label} holds no motif matrix in any known format")
     if len(filled) < len(found):  # CIS-BP lists licensed motifs without their numbers
-        empty = [_names(block, file)[0] for block in found if block.order and not block.rows]
+        empty = [_names(block, file).id for block in found if block.order and not block.parts]
         logging.getLogger(__name__).warning(
             "%s: skipped %d empty matrices, such as %r", file.label, len(empty), empty[0]
         )
-    matrices = [_matrix(block, file) for block in filled]
-    stated = [_rows(block, matrix, file) for block, matrix in zip(filled, matrices, strict=True)]
+    names = [_names(block, file) for block in filled]
+    matrices = [_matrix(block, each.id, file) for block, each in zip(filled, names, strict=True)]
+    stated = [_rows(*each, file) for each in zip(filled, matrices, names, strict=True)]
     # A file is written one way round, so its plain cases settle the others.
     known = {rows for rows in stated if rows}
     motifs = []
-    for block, matrix, rows in zip(filled, matrices, stated, strict=True):
-        identifier, name = _names(block, file)
+    for block, matrix, rows, (identifier, name, _) in zip(
+        filled, matrices, stated, names, strict=True
+    ):
         rows = rows or (next(iter(known)) if len(known) == 1 else _inferred_rows(matrix, file))
         if rows is None:
             problem = "is {} x {}, and its rows could be positions or letters".format(*matrix.shape)
@@ -53,14 +62,15 @@ def read(lines: Sequence[str], file: MotifFile) -> list[Motif]:
         is_jaspar = block.is_marked and rows == "letters"
         oriented = matrix.T if rows == "letters" else matrix
         motifs.append(
-            file.motif(block.line, oriented, "counts" if is_jaspar else None, identifier, name=name)
+            file.motif(block.line, oriented, "counts" if is_jaspar else None, identifier, name)
         )
     return motifs
 
 
 def _is_motif_shaped(block: Block) -> bool:
-    lengths = {len(block.rows), *(len(values) for _, values in block.rows[:3])}
-    return bool(block.rows and (block.order or block.labels or lengths & {4, 5, 16}))
+    lengths = [rows.shape[1] for _, rows in block.parts[:3] for _ in rows[:3]]
+    sides = {block.height, *lengths[:3]}
+    return bool(block.parts and (block.order or block.labels or sides & {4, 5, 16}))
 
 
 def _homer_name(block: Block) -> str | None:
@@ -73,45 +83,46 @@ def _homer_name(block: Block) -> str | None:
     return None
 
 
-def _names(block: Block, file: MotifFile) -> tuple[str, str]:
-    """The ID, and the factor's name."""
+def _names(block: Block, file: MotifFile) -> _Names:
     if block.keys and not block.is_marked:
         identifier = block.keys.get("motif") or block.keys.get("gene") or file.stem
-        return identifier, block.keys.get("tf name", "")
+        return _Names(identifier, block.keys.get("tf name", ""))
     homer = _homer_name(block)
     identifier, *name = (homer or block.title).split() or [file.stem]
     if homer and not name and "/" in identifier:  # factor/experiment/origin
-        return identifier, identifier.partition("/")[0]
-    return identifier, " ".join(name)
+        name = [identifier.partition("/")[0]]
+    return _Names(identifier, " ".join(name), bool(homer))
 
 
-def _matrix(block: Block, file: MotifFile) -> Floats:
+def _matrix(block: Block, identifier: str, file: MotifFile) -> Floats:
     """The numbers as they are written, with labelled letters put in alphabetical order."""
-    identifier, rows = _names(block, file)[0], block.rows
+    parts = block.parts
     if block.order:
-        return lettered_matrix(file, block.line, identifier, rows, block.order)
-    if len(rows) in (5, 17) and len(rows) > len(block.labels) and counts_up(rows[0][1]):
-        rows = rows[1:]
-    matrix = file.matrix(block.line, identifier, rows)
+        return lettered_matrix(file, block.line, identifier, parts, block.order)
+    if block.height in (5, 17) and block.height > len(block.labels):
+        number, rows = parts[0]
+        if counts_up(rows[0].tolist()):
+            parts = [(number + 1, rows[1:])] * (len(rows) > 1) + parts[1:]
+    matrix = file.matrix(block.line, identifier, parts)
     if block.labels:
         order = letter_order(block.labels)
-        if order is None or len(order) != len(rows):
-            raise file.error(rows[0][0], f"motif {identifier!r} needs one row for each letter")
-        return matrix[order]
-    borders = sorted({0, *block.gaps, len(block.rows)})
-    if len(borders) > 2 and not block.is_marked and min(np.diff(borders)) >= 4:
+        if order is None or len(order) != len(matrix):
+            raise file.error(parts[0][0], f"motif {identifier!r} needs one row for each letter")
+        return matrix.take(order, axis=0)
+    borders = [] if block.is_marked else sorted({0, *block.gaps, block.height})
+    if len(borders) > 2 and min(np.diff(borders)) >= 4:
         problem = "a blank line may part two motifs here; remove it, or put a >NAME line over each"
-        raise file.error(block.rows[borders[1]][0], problem)
+        raise file.error(line_of_row(block.parts, borders[1]), problem)
     if matrix.shape[1] in (5, 17) and counts_up(matrix[:, 0].tolist()):
         return matrix[:, 1:]
     return matrix
 
 
-def _rows(block: Block, matrix: Floats, file: MotifFile) -> Rows | None:
+def _rows(block: Block, matrix: Floats, names: _Names, file: MotifFile) -> Rows | None:
     """What the rows are, if labels, the format, the user or the shape says so."""
     if block.labels:
         return "letters"
-    if block.order or _homer_name(block):
+    if block.order or names.is_homer:
         return "positions"
     if file.rows:
         return file.rows

@@ -21,7 +21,6 @@ MOTIF_OPTIONS = ("taxon", "motif_kind", "motif_rows")
 """The keywords of `read_motifs`."""
 
 MAX_CHARACTERS = 200_000_000
-MAX_LINE = 100_000
 MAX_MOTIFS = 200_000
 
 
@@ -108,14 +107,11 @@ def _parse(text: str, file: MotifFile) -> list[Motif]:
         from . import meme_xml
 
         return meme_xml.read(text, file)
-    lines = [line.strip() for line in text.split("\n")]
     if sites.SIGNATURE.match(text):
-        return sites.read(lines, file)
-    if max(map(len, lines)) > MAX_LINE:
-        number = next(number for number, line in enumerate(lines, 1) if len(line) > MAX_LINE)
-        raise file.error(number, f"a line may have up to {MAX_LINE:,} characters")
-    if meme.SIGNATURE.search(text):
-        return meme.read(lines, file)
-    if transfac.SIGNATURE.search(text) and not any(line[:1] == ">" for line in lines):
-        return transfac.read(lines, file)
-    return plain.read(lines, file)
+        return sites.read(text, file)
+    searched = "\n" + text  # a pattern that opens with a newline is sought far faster than ^
+    if meme.SIGNATURE.search(searched):
+        return meme.read(text, file)
+    if transfac.SIGNATURE.search(searched) and not re.search(r"\n[ \t]*>", searched):
+        return transfac.read(text, file)
+    return plain.read(text, file)

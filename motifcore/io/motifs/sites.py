@@ -1,7 +1,6 @@
 """JASPAR's lists of sites: FASTA in which each record has its motif's ID and a site in capitals."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,10 +11,10 @@ from .parsing import MotifFile, NoMotifsError
 SIGNATURE = re.compile(r"\s*>[^\n]*\n\s*[ACGTUN]{4,}[A-Z]*[ \t]*(\n|$)", re.I)
 
 
-def read(lines: Sequence[str], file: MotifFile) -> list[Motif]:
+def read(text: str, file: MotifFile) -> list[Motif]:
     headers: list[list[str]] = []
     sites: list[str] = []
-    for line in lines:
+    for line in map(str.strip, text.split("\n")):
         if line.startswith(">"):
             headers.append(line[1:].split())
             sites.append("")

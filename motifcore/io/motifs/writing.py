@@ -9,8 +9,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import OptionError
+from ...kernels.rows import matrix_lines
 from ...model import hocomoco
-from ...model.alphabet import BASES
 from ...model.background import UNIFORM, Background
 from ...model.motif import Motif
 from ..output import write_output
@@ -74,13 +74,8 @@ def _with_plain_names(motif: Motif) -> Motif:
     """An ID ends at a space, MEME bars `=` from it, and a name must stay on its line."""
     identifier = "_".join(motif.id.replace("=", " ").split()) or "motif"
     name = " ".join(motif.name.replace("=", "_").split())
-    unchanged = (identifier, name) == (motif.id, motif.name)
+    unchanged = identifier == motif.id and name == motif.name
     return motif if unchanged else replace(motif, id=identifier, name=name)
-
-
-def _lines(matrix: Floats, field: str = "%.15g", separator: str = "\t") -> list[str]:
-    template = separator.join([field] * matrix.shape[1])
-    return [template % tuple(row) for row in matrix.tolist()]
 
 
 def _title(motif: Motif, separator: str) -> str:
@@ -88,26 +83,27 @@ def _title(motif: Motif, separator: str) -> str:
 
 
 def _table(motif: Motif, matrix: Floats) -> str:
-    return "\n".join([f">{_title(motif, ' ')}", *_lines(matrix), ""])
+    return "\n".join([f">{_title(motif, ' ')}", *matrix_lines(matrix, "\t", 15), ""])
 
 
 def _jaspar(motif: Motif) -> str:
-    rows = map("{}  [{} ]".format, BASES, _lines(motif.counts.T, "%6.12g", " "))
-    return "\n".join([">" + _title(motif, "\t"), *rows, ""])
+    a, c, g, t = matrix_lines(motif.counts.T, " ", 12, 6)
+    title = _title(motif, "\t")
+    return f">{title}\nA  [{a} ]\nC  [{c} ]\nG  [{g} ]\nT  [{t} ]\n"
 
 
 def _transfac(motif: Motif) -> str:
     lines = [f"AC  {motif.id}", "XX", f"ID  {motif.id}", "XX"]
     lines += [f"NA  {motif.name}", "XX"] if motif.name else []
-    lines.append("P0      A      C      G      T")
-    rows = zip(_lines(motif.counts, "%5.12g", "  "), motif.consensus, strict=True)
+    lines.append("P0       A      C      G      T")
+    rows = zip(matrix_lines(motif.counts, " ", 12, 6), motif.consensus, strict=True)
     lines += [f"{number:02d}  {row}      {letter}" for number, (row, letter) in enumerate(rows, 1)]
     return "\n".join([*lines, "XX", "//", ""])
 
 
 def _homer(motif: Motif) -> str:
     title = f">{motif.consensus}\t{_title(motif, ' ')}\t{_homer_threshold(motif):.6f}"
-    return "\n".join([title, *_lines(motif.frequencies, "%.8f"), ""])
+    return "\n".join([title, *matrix_lines(motif.frequencies, "\t", 8, shares=True), ""])
 
 
 def _homer_threshold(motif: Motif) -> float:

@@ -1,0 +1,143 @@
+"""The text of a motif file as lines, with its rows of plain numbers already read."""
+
+from cpython.conversion cimport PyOS_string_to_double
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport uint64_t
+from libc.string cimport memchr
+
+import numpy as np
+
+
+cdef enum:
+    MAX_DIGITS = 19  # that cannot overflow 64 bits
+
+cdef double[MAX_DIGITS + 1] POWERS_OF_TEN
+POWERS_OF_TEN = [float(f"1e{power}") for power in range(MAX_DIGITS + 1)]
+cdef const char* LABELS = b"ACGT"
+cdef object ndarray = np.ndarray
+cdef object FLOAT = np.dtype(np.float64)
+
+ctypedef struct Dialect:
+    bint is_blank[256]
+    bint has_labels
+    bint has_consensus
+
+
+class LongLineError(ValueError):
+    """Its argument is the line's number."""
+
+
+cdef inline bint is_digit(char character) noexcept nogil:
+    return c"0" <= character <= c"9"
+
+
+cdef inline const char* read_number(const char* start, double* value) noexcept:
+    """Read a decimal exactly as `float` does. Returns its end, or NULL if there is none."""
+    cdef const char* cursor = start + (start[0] == c"-")
+    cdef uint64_t mantissa = 0
+    cdef Py_ssize_t digits = 0, decimals = 0
+    cdef char* end
+    while is_digit(cursor[0]):
+        mantissa = 10 * mantissa + (cursor[0] - c"0")
+        cursor += 1
+        digits += 1
+    if cursor[0] == c".":
+        cursor += 1
+        while is_digit(cursor[0]):
+            mantissa = 10 * mantissa + (cursor[0] - c"0")
+            cursor += 1
+            decimals += 1
+    if not digits + decimals:
+        return NULL
+    if digits + decimals > MAX_DIGITS or mantissa >> 53 or cursor[0] | 32 == c"e":
+        value[0] = PyOS_string_to_double(start, &end, NULL)
+        return end
+    # Both are exact, so their quotient is rounded once.
+    value[0] = <double><long long>mantissa / POWERS_OF_TEN[decimals]
+    if start[0] == c"-":
+        value[0] = -value[0]
+    return cursor
+
+
+cdef Py_ssize_t read_row(
+    const char* cursor, const char* end, const Dialect* dialect, double* values, char* label
+) noexcept:
+    """Read a line into `values` and return how many it has; 0 if it is anything but a row."""
+    cdef Py_ssize_t count = 0
+    label[0] = 0
+    while True:
+        while dialect.is_blank[<unsigned char>cursor[0]]:
+            cursor += 1
+        if cursor == end:
+            return count
+        if dialect.has_labels and not (count or label[0]) and memchr(LABELS, cursor[0], 4):
+            label[0] = cursor[0]
+            cursor += 1
+        elif dialect.has_consensus and c"a" <= cursor[0] | 32 <= c"z" and cursor + 1 == end:
+            return count
+        else:
+            cursor = read_number(cursor, values + count)
+            count += 1
+        if not cursor or not (cursor == end or dialect.is_blank[<unsigned char>cursor[0]]):
+            return 0
+
+
+def split_lines(
+    str text, Py_ssize_t longest, str blanks="", bint labels=False, bint consensus=False
+):
+    """(number, stripped text, None) for each line, but (number, labels, matrix) for rows.
+
+    A row is decimals with spaces, tabs or `blanks` between them. It may begin with A, C, G or T
+    if `labels`, and end in a letter if `consensus`. Adjacent rows of one length make one matrix,
+    if their labels are none or begin to spell ACGT. Numbers such as `inf` or `+1` stay text.
+    """
+    cdef bytes encoded = text.encode("utf-8", "surrogatepass")
+    cdef const char* start = encoded
+    cdef const char* stop = start + len(encoded)
+    cdef const char* end
+    cdef Dialect dialect
+    cdef Py_ssize_t number = 0, first = 0, used = 0, rows = 0, columns = 0, count
+    cdef char label = 0, first_label = 0
+    cdef unsigned char blank
+    cdef list lines = []
+    cdef str line
+    # A number and its separator take two bytes. Pages that are never reached cost nothing.
+    numbers = np.empty(len(encoded) // 2 + 2)
+    cdef double[::1] values = numbers
+    for count in range(256):
+        dialect.is_blank[count] = False
+    for blank in b" \t" + <bytes>blanks.encode("ascii"):
+        dialect.is_blank[blank] = True
+    dialect.has_labels, dialect.has_consensus = labels, consensus
+
+    while start <= stop or rows:
+        number += 1
+        count = 0
+        if start <= stop:
+            end = <const char*>memchr(start, c"\n", stop - start)
+            end = end if end else stop
+            if end - start <= longest:
+                count = read_row(start, end, &dialect, &values[used], &label)
+        if rows and (count != columns or not continues(first_label, rows, label)):
+            matrix = ndarray((rows, columns), FLOAT, numbers, 8 * (used - rows * columns))
+            line = "ACGT"[:rows] if first_label == c"A" else chr(first_label) if first_label else ""
+            lines.append((first, line, matrix))
+            rows = 0
+        if count:
+            if not rows:
+                first, first_label, columns = number, label, count
+            rows += 1
+            used += count
+        elif start <= stop:
+            line = PyUnicode_DecodeUTF8(start, end - start, "surrogatepass").strip()
+            if len(line) > longest:
+                raise LongLineError(number)
+            lines.append((number, line, None))
+        start = end + 1
+    return lines
+
+
+cdef inline bint continues(char first_label, Py_ssize_t rows, char label) noexcept nogil:
+    if not first_label:
+        return not label
+    return first_label == c"A" and rows < 4 and label == LABELS[rows]
