@@ -82,9 +82,11 @@ ROWS = [
         "jaspar",
         biopython("transfac", "jaspar"),
     ),
-    convert("436, HOMER to MEME", data("motifs/HOMER_known_vertebrates.motifs"), "meme"),
+    convert("364, HOMER to MEME", data("motifs/HOMER_known_vertebrates.motifs"), "meme"),
     convert("1,019, MEME to HOMER", JASPAR, "homer"),
-    convert("diPWMs", DIPWMS, "dpwm", Peer("NumPy's text I/O", Call(NUMPY_TABLES, "import numpy"))),
+    convert(
+        "292 diPWMs", DIPWMS, "dpwm", Peer("NumPy's text I/O", Call(NUMPY_TABLES, "import numpy"))
+    ),
     logo("6 motifs", data("peer_outputs/six.meme"), tiny=True),
     logo("100 motifs", data("motifs/scan100.meme")),
     logo("1,019 motifs", JASPAR),

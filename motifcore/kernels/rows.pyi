@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from ..arrays import Column
+from ..arrays import Column, Floats
 
 class Cells:
     def __init__(self, text: bytes) -> None: ...
