@@ -17,7 +17,3 @@ cdef inline uint64_t mc_stream(uint64_t seed, uint64_t number) noexcept nogil:
 cdef inline uint32_t mc_random_bits(uint64_t* state) noexcept nogil:
     state[0] += 0x9E3779B97F4A7C15ULL
     return mc_scramble(state[0]) >> 32
-
-
-cdef inline uint32_t mc_random_below(uint64_t* state, uint32_t limit) noexcept nogil:
-    return (<uint64_t>mc_random_bits(state) * limit) >> 32

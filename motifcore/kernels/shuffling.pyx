@@ -1,92 +1,139 @@
-"""Random sequences: exact k-let shuffles, and draws from a Markov chain. N stays in place."""
+"""Random sequences: exact k-let shuffles, and draws from a Markov chain. N stays in place.
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+The strings with given k-let counts are the Euler paths of a graph whose vertices are words of
+k - 1 bases and whose edges are the k-lets. A path is fixed by the order in which each vertex uses
+its edges, and an order is valid when the last edges form a tree that leads to the final vertex.
+So a uniform shuffle draws that tree, then walks from the first vertex,
+drawing each other edge without replacement.
+"""
 
-from .random cimport mc_random_below, mc_random_bits, mc_stream
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memchr, memset
+
+from .random cimport mc_random_bits, mc_stream
 
 import numpy as np
 
 cdef enum:
     MC_MAX_KLET = 6
     MAX_VERTICES = 1024  # 4^(MC_MAX_KLET - 1)
+    WALKS = 8  # a step waits on the one before it, so several walks take turns
 
 MAX_KLET = MC_MAX_KLET
 
 
-ctypedef struct Graph:
-    # A vertex is a word of k - 1 bases; an edge is one k-let, stored as its last base.
-    int64_t degree[MAX_VERTICES]
-    int64_t first_edge[MAX_VERTICES]
-    int64_t cursor[MAX_VERTICES]
-    int64_t exit_edge[MAX_VERTICES]
-    bint in_tree[MAX_VERTICES]
-    uint8_t* edges
+# A vertex is four numbers: how many of its edges add a base up to A, up to C and up to G, each
+# times 2^32, and how many there are in all. TAKEN[base] is one edge in that form.
+cdef uint64_t[4][4] TAKEN
+TAKEN = [[(base <= last) << 32 for last in range(3)] + [1] for base in range(4)]
 
 
-cdef void shuffle_run(
-    uint8_t* codes, int64_t length, int klet, Graph* graph, uint64_t* state
-) noexcept nogil:
-    """Shuffle bases without N, uniformly among all strings with the same k-let counts.
+ctypedef struct Walk:
+    uint64_t* graph
+    uint8_t* end  # the next base goes to end[-left]
+    int64_t left
+    uint64_t vertex
+    uint64_t random
 
-    Such strings are the Euler paths of the graph. A path is fixed by the order in which each
-    vertex uses its edges, and an order is valid when the last edges form a tree that leads to the
-    final vertex. Wilson's loop-erased walk draws that tree; the other edges are permuted.
+
+cdef inline uint64_t draw_edge(const uint64_t* vertex, uint64_t* random) noexcept nogil:
+    """The base that a random edge adds, by the high half of a congruential generator.
+
+    The factor is odd, so `point` is a multiple of 2^32 only where no edge is left. Only then do the
+    borders' lowest bits count, and they hold the vertex's last edge.
     """
-    cdef uint32_t mask = (1 << 2 * (klet - 1)) - 1, start = 0, vertex, walker
-    cdef int64_t i, total = 0, free
-    cdef uint8_t* edges = graph.edges
-    cdef uint8_t* own
-    if length <= klet - 1:
-        return
+    random[0] = random[0] * 6364136223846793005ULL + 1
+    cdef uint64_t point = (random[0] >> 32 | 1) * vertex[3]
+    return <uint64_t>(point >= vertex[0]) + (point >= vertex[1]) + (point >= vertex[2])
+
+
+cdef inline int list_vertices(
+    const uint8_t* codes, int64_t length, int vertices, uint16_t* listed
+) noexcept nogil:
+    """All vertices, or only the words in `codes` where those are fewer. Returns how many."""
+    cdef uint8_t[MAX_VERTICES] is_new
+    cdef int i, word = 0, count = 0
+    if length >= vertices:
+        for i in range(vertices):
+            listed[i] = i
+        return vertices
+    memset(is_new, True, vertices)
+    for i in range(length):
+        listed[count] = word = (4 * word + codes[i]) & (vertices - 1)
+        count += is_new[word]
+        is_new[word] = False
+    return count
+
+
+cdef void mc_start_walk(Walk* walk, uint8_t* codes, int64_t length, int klet) noexcept nogil:
+    """Build the graph of bases without N, and set its last edges aside, by Wilson's algorithm."""
+    cdef uint64_t mask = (1 << 2 * (klet - 1)) - 1, word = 0, vertex, base
+    cdef uint64_t* graph = walk.graph
+    cdef uint64_t* own
+    cdef uint16_t[MAX_VERTICES] listed
+    cdef uint8_t[MAX_VERTICES] in_tree, last_edge
+    cdef int64_t i, number, vertices = list_vertices(codes, length, mask + 1, listed)
+    for number in range(vertices):
+        memset(graph + 4 * listed[number], 0, 4 * sizeof(uint64_t))
     for i in range(klet - 1):
-        start = (start << 2) | codes[i]
-    for vertex in range(mask + 1):
-        graph.degree[vertex] = 0
-    vertex = start
+        word = 4 * word + codes[i]
+    walk.vertex, walk.end, walk.left = word, codes + length, length - (klet - 1)
     for i in range(klet - 1, length):
-        graph.degree[vertex] += 1
-        vertex = ((vertex << 2) | codes[i]) & mask
-    cdef uint32_t final = vertex
-    for vertex in range(mask + 1):
-        graph.first_edge[vertex] = graph.cursor[vertex] = total
-        graph.in_tree[vertex] = vertex == final or not graph.degree[vertex]
-        total += graph.degree[vertex]
-    vertex = start
-    for i in range(klet - 1, length):
-        edges[graph.cursor[vertex]] = codes[i]
-        graph.cursor[vertex] += 1
-        vertex = ((vertex << 2) | codes[i]) & mask
+        word = 4 * word + codes[i]
+        graph[word & (4 * mask + 3)] += 1
+    for number in range(vertices):
+        own = graph + 4 * listed[number]
+        own[3] += own[0] + own[1] + own[2]
+        own[2] = (own[0] + own[1] + own[2]) << 32
+        own[1] = (own[0] + own[1]) << 32
+        own[0] <<= 32
+        in_tree[listed[number]] = own[3] == 0
+    in_tree[word & mask] = True
 
-    for vertex in range(mask + 1):
-        walker = vertex
-        while not graph.in_tree[walker]:
-            i = graph.first_edge[walker] + mc_random_below(state, graph.degree[walker])
-            graph.exit_edge[walker] = i
-            walker = ((walker << 2) | edges[i]) & mask
-        walker = vertex
-        while not graph.in_tree[walker]:
-            graph.in_tree[walker] = True
-            walker = ((walker << 2) | edges[graph.exit_edge[walker]]) & mask
-
-    for vertex in range(mask + 1):
-        own, free = edges + graph.first_edge[vertex], graph.degree[vertex]
-        graph.cursor[vertex] = graph.first_edge[vertex]
-        if free and vertex != final:
-            free -= 1
-            swap(own + free, edges + graph.exit_edge[vertex])
-        for i in range(1, free):
-            swap(own + i, own + mc_random_below(state, i + 1))
-
-    vertex = start
-    for i in range(klet - 1, length):
-        walker = edges[graph.cursor[vertex]]
-        graph.cursor[vertex] += 1
-        codes[i] = walker
-        vertex = ((vertex << 2) | walker) & mask
+    for number in range(vertices):
+        vertex = listed[number]
+        while not in_tree[vertex]:
+            last_edge[vertex] = base = draw_edge(graph + 4 * vertex, &walk.random)
+            vertex = (4 * vertex + base) & mask
+        vertex = listed[number]
+        while not in_tree[vertex]:
+            in_tree[vertex], base = True, last_edge[vertex]
+            for i in range(4):
+                graph[4 * vertex + i] += (TAKEN[base][i] >> 32) - TAKEN[base][i]
+            vertex = (4 * vertex + base) & mask
 
 
-cdef inline void swap(uint8_t* a, uint8_t* b) noexcept nogil:
-    a[0], b[0] = b[0], a[0]
+cdef int mc_walk(Walk* walks, int count, uint64_t mask) noexcept nogil:
+    """Go on until a walk ends. Returns how many have not, and moves those to the front."""
+    cdef int64_t steps = walks[0].left, step
+    cdef uint64_t base
+    cdef uint64_t[4] rest
+    cdef uint64_t* own
+    cdef Walk* walk
+    cdef int number, i
+    for number in range(count):
+        steps = min(steps, walks[number].left)
+    for number in range(count):
+        walks[number].left -= steps
+        walks[number].end -= walks[number].left
+    for step in range(-steps, 0):
+        walk = walks
+        while walk != walks + count:
+            own = walk.graph + 4 * walk.vertex
+            base = draw_edge(own, &walk.random)
+            for i in range(4):
+                rest[i] = own[i] - TAKEN[base][i]
+            for i in range(4):
+                own[i] = rest[i]
+            walk.vertex = (4 * walk.vertex + base) & mask
+            walk.end[step] = base
+            walk += 1
+    for number in range(count - 1, -1, -1):
+        walks[number].end += walks[number].left
+        if not walks[number].left:
+            count -= 1
+            walks[number], walks[count] = walks[count], walks[number]
+    return count
 
 
 def shuffle(
@@ -96,21 +143,29 @@ def shuffle(
     """Shuffle sequences [first, last) in place, each stretch between Ns by itself."""
     if not 1 <= klet <= MC_MAX_KLET:
         raise ValueError(f"klet must be 1 to {MAX_KLET}")
-    cdef uint8_t[::1] edges = np.empty(offsets[last] - offsets[first] + 1, np.uint8)
-    cdef Graph graph
+    cdef uint64_t mask = (1 << 2 * (klet - 1)) - 1, stream
+    cdef uint64_t[:, ::1] graphs = np.empty((WALKS, 4 * (mask + 1)), np.uint64)
+    cdef Walk[WALKS] walks
     cdef int64_t sequence, start, end
-    cdef uint64_t state
-    graph.edges = &edges[0]
+    cdef uint8_t* unknown
+    cdef int number, count = 0
     with nogil:
+        for number in range(WALKS):
+            walks[number].graph = &graphs[number, 0]
         for sequence in range(first, last):
-            state = mc_stream(seed, sequence)
-            start = offsets[sequence]
+            stream, start = mc_stream(seed, sequence), offsets[sequence]
             while start < offsets[sequence + 1]:
-                end = start
-                while end < offsets[sequence + 1] and codes[end] < 4:
-                    end += 1
-                shuffle_run(&codes[start], end - start, klet, &graph, &state)
+                unknown = <uint8_t*>memchr(&codes[start], 4, offsets[sequence + 1] - start)
+                end = offsets[sequence + 1] if unknown == NULL else unknown - &codes[0]
+                if end - start > klet:
+                    walks[count].random = mc_stream(stream, start - offsets[sequence])
+                    mc_start_walk(&walks[count], &codes[start], end - start, klet)
+                    count += 1
+                if count == WALKS:
+                    count = mc_walk(walks, count, mask)
                 start = end + 1
+        while count:
+            count = mc_walk(walks, count, mask)
 
 
 def draw(

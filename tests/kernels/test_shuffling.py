@@ -1,5 +1,4 @@
 from collections import Counter
-from itertools import permutations
 
 import numpy as np
 import pytest
@@ -25,12 +24,26 @@ def test_a_shuffle_keeps_klets_and_the_places_of_n(klet):
     assert len({sequences[7], shuffled[7], shuffled[15]}) == 3
 
 
-def test_every_string_with_the_same_dinucleotides_is_equally_likely():
-    text = "ACAGCAATC"
-    alike = {"".join(each) for each in permutations(text)}
-    alike = {each for each in alike if each[0] == "A" and klets(each, 2) == klets(text, 2)}
-    drawn = Counter(shuffle(Sequences.from_strings([text]), copies=20_000))
+@pytest.mark.parametrize(
+    ("text", "klet"),
+    [("ACGTTA", 1), ("ACAGCAATC", 2), ("TTGTCGTATG", 2), ("GAGTGGCAG", 2), ("AACAAGAACAGAAAC", 3)],
+)
+def test_every_string_with_the_same_klets_is_equally_likely(text, klet):
+    alike = {text[: klet - 1]}
+    for _ in text[klet - 1 :]:
+        longer = (each + base for each in alike for base in "ACGT")
+        alike = {each for each in longer if klets(each, klet) <= klets(text, klet)}
+    # Neighbours of other lengths make the walks that take turns end at different times.
+    sequences = Sequences.from_strings([text, "ACGTA", "GATTACA" * 3])
+    drawn = Counter(list(shuffle(sequences, klet, copies=40_000))[::3])
+    assert len(alike) > 10
     assert drawn.keys() == alike
+    assert chisquare(list(drawn.values())).pvalue > 1e-3
+
+
+def test_the_stretches_between_ns_are_shuffled_independently():
+    drawn = Counter(shuffle(Sequences.from_strings(["ACGNACG"]), 1, copies=20_000))
+    assert len(drawn) == 36
     assert chisquare(list(drawn.values())).pvalue > 1e-3
 
 
