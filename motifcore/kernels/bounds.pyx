@@ -58,7 +58,7 @@ cdef bint fill_losses(
     cdef uint8_t* losses
     for lookup in range(count):
         for pair in range(16):
-            weights[lookup][pair] = mc_pair_weight(matrix, lookup, pair, strand)
+            weights[lookup][pair] = mc_pair_weight(matrix, lookup * matrix.stride, pair, strand)
     if matrix.letters == 16:  # so that the even rows alone filter about as well as a PWM does
         for lookup in range(1, count, 2):
             move_weight(weights[lookup], 2, weights[lookup - 1])

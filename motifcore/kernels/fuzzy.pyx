@@ -15,7 +15,7 @@ from .clusters cimport (
     mc_tally_size,
 )
 from .offsets cimport mc_sequence_at
-from .scoring cimport Track, mc_first_lanes, mc_matrix, mc_score_vector, mc_track
+from .scoring cimport Track, mc_matrix, mc_score_vector, mc_track, mc_windows
 from .simd cimport (
     F_LANES,
     lowest_bit,
@@ -93,7 +93,7 @@ cdef double mc_fuzzy_memberships(
     cdef vf[MC_MAX_CLUSTERS] distances, closeness
     cdef uint64_t[MC_MAX_CLUSTERS] reversed_lanes
     cdef float[F_LANES] memberships
-    cdef vf reverse, nearest, total, scale, membership, energies, exists, forward = vf_set(0)
+    cdef vf forward, reverse, nearest, total, scale, membership, energies, exists
     cdef mc_selection* selection
     cdef int64_t sequence, at, end
     cdef uint64_t lanes, window_lanes
@@ -103,19 +103,17 @@ cdef double mc_fuzzy_memberships(
     for sequence in range(first, last):
         at, end = track.offsets[sequence], track.offsets[sequence + 1] - centres.width + 1
         while at < end and weights[sequence] > 0:
+            exists = mc_windows(track, at, end, centres.width)
+            window_lanes = vf_at_least(exists, vf_set(0))
             nearest = vf_set(INFINITY)
             for cluster in range(count):  # Eq. 2
-                mc_score_vector(
-                    &centres[cluster], track.pairs + at, track.room + at, &forward, &reverse
-                )
+                mc_score_vector(&centres[cluster], track.pairs + at, exists, &forward, &reverse)
                 reversed_lanes[cluster] = 0
                 if both_strands:
                     reversed_lanes[cluster] = ~vf_at_least(forward, reverse)
                     forward = vf_max(forward, reverse)
                 distances[cluster] = vf_max(vf_set(1) - vf_max(forward, vf_set(0)), vf_set(1e-6))
                 nearest = vf_min(nearest, distances[cluster])
-            exists = mc_first_lanes(forward, end - at)
-            window_lanes = vf_at_least(exists, vf_set(0))
             total = vf_set(0)
             for cluster in range(count):  # Eq. 1, relative to the nearest so as not to overflow
                 closeness[cluster] = power(nearest / distances[cluster], exponent)

@@ -9,27 +9,23 @@ from .scoring cimport (
     MC_PADDING,
     Track,
     mc_best_sites,
-    mc_first_lanes,
     mc_matrix,
     mc_prepare_matrix,
     mc_site_cell,
     mc_track,
     mc_whole_vectors,
+    mc_windows,
 )
 from .simd cimport (
     F_LANES,
     lowest_bit,
     vf,
     vf_at_least,
-    vf_from_ints,
     vf_highest,
-    vf_if_greater,
     vf_load,
     vf_lookup,
     vf_max,
     vf_set,
-    vi,
-    vi_load_bytes,
 )
 
 import numpy as np
@@ -89,21 +85,17 @@ cdef void mc_best_site_under_peak(
     cdef int lookup, lane
     cdef float best = -INFINITY
     cdef vf forward, reverse, either, height
-    cdef vi index
+    cdef const uint8_t* index
     best_start[0], best_strand[0] = -1, 1
     for vector in range(mc_whole_vectors(windows)):
         at = vector * F_LANES
-        forward = reverse = vf_if_greater(
-            vf_set(matrix.width), vf_from_ints(vi_load_bytes(track.room + origin + at)),
-            vf_set(-INFINITY), vf_set(0),
-        )
+        forward = reverse = mc_windows(track, origin + at, origin + windows, matrix.width)
         for lookup in range(matrix.lookups):
             place = origin + at + matrix.stride * lookup
-            index, height = vi_load_bytes(track.pairs + place), vf_load(problem.heights + place)
+            index, height = track.pairs + place, vf_load(problem.heights + place)
             forward = forward + height * vf_lookup(&matrix.forward[16 * lookup], index)
             reverse = reverse + height * vf_lookup(&matrix.reverse[16 * lookup], index)
         either = vf_max(forward, reverse) if problem.both_strands else forward
-        either = mc_first_lanes(either, windows - at)
         if vf_highest(either) > best:
             best = vf_highest(either)
             lane = lowest_bit(vf_at_least(either, vf_set(best)))

@@ -12,7 +12,7 @@ from .clusters cimport (
     mc_tally_pairs,
     mc_tally_size,
 )
-from .scoring cimport Track, mc_first_lanes, mc_matrix, mc_score_vector, mc_track
+from .scoring cimport Track, mc_matrix, mc_score_vector, mc_track, mc_windows
 from .simd cimport (
     F_LANES,
     lowest_bit,
@@ -83,6 +83,8 @@ cdef mc_mixture_sums mc_mixture_tallies(
         for cluster in range(count):
             waiting[cluster] = window(0, 0, 0, 0)
         while at < end:
+            exists = mc_windows(track, at, end, components.width)
+            window_lanes = vf_at_least(exists, lowest)
             other = lowest
             if background != NULL:
                 other = vf_set(log_background_share)
@@ -91,14 +93,12 @@ cdef mc_mixture_sums mc_mixture_tallies(
             highest = other
             for cluster in range(count):
                 mc_score_vector(
-                    &components[cluster], track.pairs + at, track.room + at,
+                    &components[cluster], track.pairs + at, exists,
                     &joint[2 * cluster], &joint[2 * cluster + 1],
                 )
                 highest = vf_max(highest, joint[2 * cluster])
                 if both_strands:
                     highest = vf_max(highest, joint[2 * cluster + 1])
-            exists = mc_first_lanes(joint[0], end - at)
-            window_lanes = vf_at_least(exists, lowest)
 
             below = relative(other, highest)
             total = other = vf_exp2(below)

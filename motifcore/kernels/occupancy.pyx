@@ -6,12 +6,12 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from .scoring cimport (
     Matrix,
     Track,
-    mc_first_lanes,
     mc_matrix,
     mc_score_vector,
     mc_site_cell,
     mc_track,
     mc_whole_vectors,
+    mc_windows,
 )
 from .simd cimport (
     F_LANES,
@@ -33,14 +33,16 @@ cdef float HIGHEST_BITS = 100  # keeps a sum of odds inside single precision
 
 
 cdef inline void odds_of_vector(
-    const mc_matrix* matrix, const mc_track* track, int64_t at, int64_t left, bint both_strands,
+    const mc_matrix* matrix, const mc_track* track, int64_t at, int64_t end, bint both_strands,
     vf* odds,
 ) noexcept nogil:
     cdef int strand
-    mc_score_vector(matrix, track.pairs + at, track.room + at, &odds[0], &odds[1])
+    mc_score_vector(
+        matrix, track.pairs + at, mc_windows(track, at, end, matrix.width), &odds[0], &odds[1]
+    )
     for strand in range(2):
         odds[strand] = vf_exp2(
-            vf_min(mc_first_lanes(odds[strand], left), vf_set(HIGHEST_BITS))
+            vf_min(odds[strand], vf_set(HIGHEST_BITS))
         ) if both_strands or not strand else vf_set(0)
 
 
@@ -58,7 +60,7 @@ cdef double mc_expected_counts(
     cdef vf[KEPT_VECTORS + 1][2] odds
     cdef float[F_LANES] lanes
     cdef vf total, least
-    cdef int64_t sequence, origin, windows, vector, at, slot
+    cdef int64_t sequence, origin, end, windows, vector, at, slot
     cdef double prior, likelihood, weight, amount, log_likelihood = 0
     cdef uint64_t chosen
     cdef int strand, lane, row, letters = matrix.letters, rows = matrix.width - (letters == 16)
@@ -66,12 +68,13 @@ cdef double mc_expected_counts(
     for sequence in range(first, last):
         origin = track.offsets[sequence]
         windows = track.offsets[sequence + 1] - origin - matrix.width + 1
+        end = origin + windows
         if windows < 1:
             continue
         total = vf_set(0)
         for vector in range(mc_whole_vectors(windows)):
-            at, slot = vector * F_LANES, min(vector, <int64_t>KEPT_VECTORS)
-            odds_of_vector(matrix, track, origin + at, windows - at, both_strands, odds[slot])
+            at, slot = origin + vector * F_LANES, min(vector, <int64_t>KEPT_VECTORS)
+            odds_of_vector(matrix, track, at, end, both_strands, odds[slot])
             total = total + odds[slot][0] + odds[slot][1]
         prior = site_share / (windows * (2 if both_strands else 1))
         likelihood = 1 - site_share + prior * vf_sum(total)
@@ -82,16 +85,16 @@ cdef double mc_expected_counts(
         least = vf_set(NEGLIGIBLE_POSTERIOR * likelihood / prior)
         weight *= prior / likelihood
         for vector in range(mc_whole_vectors(windows)):
-            at, slot = vector * F_LANES, min(vector, <int64_t>KEPT_VECTORS)
+            at, slot = origin + vector * F_LANES, min(vector, <int64_t>KEPT_VECTORS)
             if slot == KEPT_VECTORS:
-                odds_of_vector(matrix, track, origin + at, windows - at, both_strands, odds[slot])
+                odds_of_vector(matrix, track, at, end, both_strands, odds[slot])
             for strand in range(2):
                 chosen = vf_at_least(odds[slot][strand], least)
                 vf_store(lanes, odds[slot][strand])
                 while chosen:
                     lane = lowest_bit(chosen)
                     chosen &= chosen - 1
-                    site, amount = track.pairs + origin + at + lane, weight * lanes[lane]
+                    site, amount = track.pairs + at + lane, weight * lanes[lane]
                     for row in range(rows):
                         counts[mc_site_cell(site, rows, letters, 1 - 2 * strand, row)] += amount
     return log_likelihood

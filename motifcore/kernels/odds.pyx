@@ -6,11 +6,10 @@ from libc.stdint cimport int64_t
 from .scoring cimport (
     Matrix,
     Track,
-    mc_first_lanes,
     mc_matrix,
     mc_score_vector,
     mc_track,
-    mc_whole_vectors,
+    mc_windows,
 )
 from .simd cimport F_LANES, vf, vf_exp2, vf_set, vf_sum
 
@@ -21,17 +20,16 @@ cdef double mc_log_total_odds(
     const mc_matrix* matrix, const mc_track* track, int64_t sequence, bint both_strands,
     float scale,
 ) noexcept nogil:
-    cdef int64_t vector, at, origin = track.offsets[sequence]
-    cdef int64_t windows = track.offsets[sequence + 1] - origin - matrix.width + 1
+    cdef int64_t at = track.offsets[sequence], end = track.offsets[sequence + 1] - matrix.width + 1
     cdef vf forward, reverse, total = vf_set(0)
-    for vector in range(mc_whole_vectors(windows)):
-        at = vector * F_LANES
+    while at < end:
         mc_score_vector(
-            matrix, track.pairs + origin + at, track.room + origin + at, &forward, &reverse
+            matrix, track.pairs + at, mc_windows(track, at, end, matrix.width), &forward, &reverse
         )
-        total = total + vf_exp2(mc_first_lanes(forward - vf_set(scale), windows - at))
+        total = total + vf_exp2(forward - vf_set(scale))
         if both_strands:
-            total = total + vf_exp2(mc_first_lanes(reverse - vf_set(scale), windows - at))
+            total = total + vf_exp2(reverse - vf_set(scale))
+        at += F_LANES
     return log2(vf_sum(total)) + scale
 
 

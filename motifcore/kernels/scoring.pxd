@@ -6,9 +6,9 @@ from .simd cimport (
     vf,
     vf_from_ints,
     vf_if_greater,
+    vf_load,
     vf_lookup,
     vf_set,
-    vi,
     vi_load_bytes,
 )
 
@@ -16,6 +16,8 @@ from .simd cimport (
 cdef enum:
     MC_MAX_WIDTH = 128
     MC_PADDING = 256  # readable bytes after a track's last base: the widest motif and two vectors
+    MC_SLIDING_LANES = 8  # vectors up to this long score by sliding
+    MC_SLIDING_ROW = MC_MAX_WIDTH + 2 * MC_SLIDING_LANES
 
 
 ctypedef struct mc_track:
@@ -37,6 +39,11 @@ ctypedef struct mc_matrix:
     double weights[MC_MAX_WIDTH * 16]
     float forward[MC_MAX_WIDTH * 16]
     float reverse[MC_MAX_WIDTH * 16]
+    float error  # the most by which a single-precision score can be off
+    # sliding[pair][strand][k] is the pair's weight `reach - k` bases into a window, or 0 if it lies
+    # outside. So the vector from k on is what the pair adds to F_LANES windows in a row.
+    int reach
+    float sliding[16 * 2 * MC_SLIDING_ROW]
 
 
 cdef class Track:
@@ -66,25 +73,6 @@ cdef inline int mc_reverse_pair(int pair) noexcept nogil:
     return 15 - (((pair & 3) << 2) | (pair >> 2))
 
 
-cdef inline double mc_pair_weight(
-    const mc_matrix* matrix, int lookup, int pair, int strand
-) noexcept nogil:
-    """An entry of `matrix.forward` or `matrix.reverse`, in double precision."""
-    cdef int row = lookup * matrix.stride, last = matrix.width - 1
-    cdef const double* weights = &matrix.weights[0]
-    if matrix.letters == 16 and strand > 0:
-        return weights[16 * row + pair]
-    if matrix.letters == 16:
-        return weights[16 * (last - 1 - row) + mc_reverse_pair(pair)]
-    if strand > 0:
-        return weights[4 * row + (pair >> 2)] + (
-            weights[4 * (row + 1) + (pair & 3)] if row < last else 0
-        )
-    return weights[4 * (last - row) + 3 - (pair >> 2)] + (
-        weights[4 * (last - row - 1) + 3 - (pair & 3)] if row < last else 0
-    )
-
-
 cdef inline int mc_site_cell(
     const uint8_t* pairs, int rows, int letters, int strand, int row
 ) noexcept nogil:
@@ -93,6 +81,22 @@ cdef inline int mc_site_cell(
     if letters == 4:
         return 4 * row + (pair >> 2 if strand > 0 else 3 - (pair >> 2))
     return 16 * row + (pair if strand > 0 else mc_reverse_pair(pair))
+
+
+cdef inline double mc_pair_weight(
+    const mc_matrix* matrix, int offset, int pair, int strand
+) noexcept nogil:
+    """What a pair adds at `offset` into a window. For a PWM, one of its bases may lie outside."""
+    cdef int letters = matrix.letters, rows = matrix.width - (letters == 16)
+    cdef uint8_t[2] pairs = [pair, (pair & 3) << 2]
+    cdef int base, row, letter
+    cdef double weight = 0
+    for base in range(matrix.stride):
+        if 0 <= offset + base < rows:
+            row = offset + base if strand > 0 else rows - 1 - offset - base
+            letter = mc_site_cell(&pairs[base], 1, letters, strand, 0)
+            weight += matrix.weights[letters * row + letter]
+    return weight
 
 
 cdef inline double mc_site_score(
@@ -106,36 +110,42 @@ cdef inline double mc_site_score(
     return score
 
 
-cdef inline void mc_score_vector(
-    const mc_matrix* matrix, const uint8_t* pairs, const uint8_t* room, vf* forward, vf* reverse
-) noexcept nogil:
-    """Single-precision scores of F_LANES windows on each strand; minus infinity where none is."""
-    cdef int lookup
-    cdef vi index
-    cdef vf plus = vf_if_greater(
-        vf_set(matrix.width), vf_from_ints(vi_load_bytes(room)), vf_set(-INFINITY), vf_set(0)
+cdef inline vf mc_windows(const mc_track* track, int64_t at, int64_t end, int width) noexcept nogil:
+    """For F_LANES starts from `at`: 0 if a window starts there, before `end`; else -infinity."""
+    cdef const uint8_t* lanes = <const uint8_t*>b"\0\1\2\3\4\5\6\7\10\11\12\13\14\15\16\17"
+    cdef vf none = vf_set(-INFINITY), room = vf_from_ints(vi_load_bytes(track.room + at))
+    return vf_if_greater(
+        vf_set(end - at),
+        vf_from_ints(vi_load_bytes(lanes)),
+        vf_if_greater(vf_set(width), room, none, vf_set(0)),
+        none,
     )
-    cdef vf minus = plus
-    for lookup in range(matrix.lookups):
-        index = vi_load_bytes(pairs + matrix.stride * lookup)
-        plus = plus + vf_lookup(&matrix.forward[16 * lookup], index)
-        minus = minus + vf_lookup(&matrix.reverse[16 * lookup], index)
+
+
+cdef inline void mc_score_vector(
+    const mc_matrix* matrix, const uint8_t* pairs, vf windows, vf* forward, vf* reverse
+) noexcept nogil:
+    """Add to `windows` the single-precision scores of F_LANES windows, on each strand.
+
+    Only a vector of 16 floats holds a whole lookup table. Shorter ones slide along the pairs.
+    """
+    cdef int64_t lookup, stride = matrix.stride
+    cdef const float* row
+    cdef const float* column = &matrix.sliding[matrix.reach]
+    cdef vf plus = windows, minus = windows
+    if F_LANES > MC_SLIDING_LANES:
+        for lookup in range(matrix.lookups):
+            plus = plus + vf_lookup(&matrix.forward[16 * lookup], pairs + stride * lookup)
+            minus = minus + vf_lookup(&matrix.reverse[16 * lookup], pairs + stride * lookup)
+    else:
+        while column >= &matrix.sliding[0]:
+            row = column + <int64_t>pairs[0] * 2 * MC_SLIDING_ROW
+            plus, minus = plus + vf_load(row), minus + vf_load(row + MC_SLIDING_ROW)
+            pairs, column = pairs + stride, column - stride
     forward[0] = plus
     reverse[0] = minus
 
 
 cdef inline int64_t mc_whole_vectors(int64_t windows) noexcept nogil:
-    """The number of vectors that cover `windows`.
-
-    The lanes past a sequence's last window lack room only while they stay inside it; a loop over
-    one sequence must blank the rest with mc_first_lanes.
-    """
+    """The number of vectors that cover `windows`."""
     return (windows + F_LANES - 1) // F_LANES if windows > 0 else 0
-
-
-cdef inline vf mc_first_lanes(vf scores, int64_t count) noexcept nogil:
-    """`scores`, with minus infinity from lane `count` on."""
-    cdef const uint8_t* lanes = <const uint8_t*>b"\0\1\2\3\4\5\6\7\10\11\12\13\14\15\16\17"
-    return vf_if_greater(
-        vf_set(count), vf_from_ints(vi_load_bytes(lanes)), scores, vf_set(-INFINITY)
-    )

@@ -1,7 +1,8 @@
 """Scoring windows with a PWM or a diPWM, and each sequence's best site."""
 
-from libc.math cimport INFINITY
-from libc.stdint cimport int8_t, int64_t, uint8_t
+from libc.float cimport FLT_EPSILON
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from .simd cimport (
@@ -20,6 +21,12 @@ MAX_WIDTH = MC_MAX_WIDTH
 
 cdef enum:
     BLOCK_VECTORS = 64
+
+
+ctypedef struct site:
+    double score
+    int64_t start
+    int strand
 
 
 cdef void mc_prepare_track(
@@ -58,16 +65,58 @@ cdef void mc_prepare_matrix(
     mc_matrix* matrix, const double* weights, int width, int letters
 ) noexcept nogil:
     """`weights` has `width` rows of 4, or `width - 1` rows of 16."""
-    cdef int lookup, pair, last = width - 1
+    cdef int lookup, pair, row, side, k, rows = width - (letters == 16)
+    cdef double largest, magnitude = 0
+    cdef float* sliding = &matrix.sliding[0]
     matrix.width = width
     matrix.letters = letters
     matrix.stride = 2 if letters == 4 else 1
-    matrix.lookups = (width + 1) // 2 if letters == 4 else last
-    memcpy(matrix.weights, weights, (4 * width if letters == 4 else 16 * last) * sizeof(double))
+    matrix.lookups = (rows + matrix.stride - 1) // matrix.stride
+    memcpy(matrix.weights, weights, rows * letters * sizeof(double))
     for lookup in range(matrix.lookups):
+        row = lookup * matrix.stride
         for pair in range(16):
-            matrix.forward[16 * lookup + pair] = mc_pair_weight(matrix, lookup, pair, 1)
-            matrix.reverse[16 * lookup + pair] = mc_pair_weight(matrix, lookup, pair, -1)
+            matrix.forward[16 * lookup + pair] = mc_pair_weight(matrix, row, pair, 1)
+            matrix.reverse[16 * lookup + pair] = mc_pair_weight(matrix, row, pair, -1)
+    for row in range(rows):
+        largest = 0
+        for k in range(letters * row, letters * (row + 1)):
+            largest = max(largest, fabs(weights[k]) if weights[k] > -INFINITY else 0)
+        magnitude += largest
+    matrix.error = (matrix.lookups + 2) * magnitude * FLT_EPSILON / 2
+    if F_LANES <= MC_SLIDING_LANES:
+        matrix.reach = (rows + F_LANES - 2) // matrix.stride * matrix.stride
+        for pair in range(16):
+            for side in range(2):
+                for k in range(matrix.reach + F_LANES):
+                    sliding[k] = mc_pair_weight(matrix, matrix.reach - k, pair, 1 - 2 * side)
+                sliding += MC_SLIDING_ROW
+
+
+cdef inline void rescore(
+    const mc_matrix* matrix, const mc_track* track, int64_t block, int vectors,
+    const vf* forward, const vf* reverse, float highest, site* best,
+) noexcept nogil:
+    """Let each window that single precision cannot tell from the `highest` challenge `best`."""
+    cdef vf least = vf_set(highest - 2 * matrix.error)
+    cdef uint64_t plus, minus, lane
+    cdef int vector, strand, first = 0
+    cdef int64_t start
+    cdef double score
+    while first < vectors:  # 64 windows at a time, so that few branches depend on the scores
+        plus = minus = 0
+        for vector in range(min(64 // F_LANES, vectors - first)):
+            plus |= vf_at_least(forward[first + vector], least) << vector * F_LANES
+            minus |= vf_at_least(reverse[first + vector], least) << vector * F_LANES
+        while plus | minus:
+            start = block + first * F_LANES + lowest_bit(plus | minus)
+            lane = (plus | minus) & -(plus | minus)
+            strand = 1 if plus & lane else -1
+            plus, minus = plus & ~lane, minus & (plus | ~lane)
+            score = mc_site_score(matrix, track.pairs + start, strand)
+            if score > best.score:
+                best[0] = site(score, start, strand)
+        first += 64 // F_LANES
 
 
 cdef void mc_best_sites(
@@ -77,47 +126,33 @@ cdef void mc_best_sites(
     """The best site of each sequence in [first, last), written at that sequence's index.
 
     The leftmost of equal sites wins, and then the forward strand. A sequence without a window
-    gets minus infinity and start -1.
+    gets minus infinity and start -1. Every backend gives the same sites.
     """
-    cdef vf[BLOCK_VECTORS] forward, either
-    cdef vf reverse, highest
-    cdef int64_t sequence, origin, windows, block, at, start
-    cdef int vector, vectors, lane, strand
-    cdef float best, block_best
+    cdef vf[BLOCK_VECTORS] forward, reverse
+    cdef vf plus, minus, highest
+    cdef int64_t sequence, end, block, at
+    cdef site best
+    cdef int vectors, vector
     for sequence in range(first, last):
-        origin = track.offsets[sequence]
-        windows = track.offsets[sequence + 1] - origin - matrix.width + 1
-        best, start, strand = -INFINITY, -1, 1
-        block = 0
-        while block < windows:
-            vectors = min(mc_whole_vectors(windows - block), <int64_t>BLOCK_VECTORS)
+        block, end = track.offsets[sequence], track.offsets[sequence + 1] - matrix.width + 1
+        best = site(-INFINITY, block - 1, 1)
+        while block < end:
+            vectors = min(mc_whole_vectors(end - block), <int64_t>BLOCK_VECTORS)
             highest = vf_set(-INFINITY)
             for vector in range(vectors):
                 at = block + vector * F_LANES
                 mc_score_vector(
-                    matrix, track.pairs + origin + at, track.room + origin + at,
-                    &forward[vector], &reverse,
+                    matrix, track.pairs + at, mc_windows(track, at, end, matrix.width),
+                    &plus, &minus,
                 )
-                either[vector] = mc_first_lanes(
-                    vf_max(forward[vector], reverse) if both_strands else forward[vector],
-                    windows - at,
-                )
-                highest = vf_max(highest, either[vector])
-            block_best = vf_highest(highest)
-            if block_best > best:
-                best = block_best
-                vector = 0
-                while not vf_at_least(either[vector], vf_set(best)):
-                    vector += 1
-                lane = lowest_bit(vf_at_least(either[vector], vf_set(best)))
-                start = block + vector * F_LANES + lane
-                strand = 1 if (vf_at_least(forward[vector], vf_set(best)) >> lane) & 1 else -1
+                minus = minus if both_strands else vf_set(-INFINITY)
+                forward[vector], reverse[vector] = plus, minus
+                highest = vf_max(highest, vf_max(plus, minus))
+            if vf_highest(highest) + matrix.error > best.score:
+                rescore(matrix, track, block, vectors, forward, reverse, vf_highest(highest), &best)
             block += BLOCK_VECTORS * F_LANES
-        starts[sequence] = start
-        strands[sequence] = strand
-        scores[sequence] = (
-            mc_site_score(matrix, track.pairs + origin + start, strand) if start >= 0 else -INFINITY
-        )
+        starts[sequence] = best.start - track.offsets[sequence]
+        strands[sequence], scores[sequence] = best.strand, best.score
 
 
 cdef class Track:

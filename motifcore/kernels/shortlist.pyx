@@ -16,12 +16,12 @@ from .scoring cimport (
     MC_MAX_WIDTH,
     Matrix,
     Track,
-    mc_first_lanes,
     mc_matrix,
     mc_reverse_pair,
     mc_score_vector,
     mc_track,
     mc_whole_vectors,
+    mc_windows,
 )
 from .simd cimport (
     F_LANES,
@@ -39,7 +39,6 @@ from .simd cimport (
     vf_set,
     vf_store,
     vf_sum,
-    vi_load_bytes,
 )
 
 import numpy as np
@@ -109,12 +108,11 @@ cdef void mc_shortlist(
         stride = vectors * F_LANES
         for vector in range(vectors):
             at = vector * F_LANES
-            mc_score_vector(
-                matrix, track.pairs + origin + at, track.room + origin + at, &forward, &reverse
-            )
-            extra = mc_first_lanes(vf_load(own_bonus + at), windows - at)
-            vf_store(scratch + at, forward + extra)
-            vf_store(scratch + stride + at, reverse + extra)
+            extra = mc_windows(track, origin + at, origin + windows, matrix.width)
+            extra = extra + vf_load(own_bonus + at)
+            mc_score_vector(matrix, track.pairs + origin + at, extra, &forward, &reverse)
+            vf_store(scratch + at, forward)
+            vf_store(scratch + stride + at, reverse)
         for rank in range(RANKS):
             found = take_highest(scratch, (1 + both_strands) * vectors)
             if found < 0:
@@ -153,9 +151,7 @@ cdef double mc_logistic_loss(
         for rank in range(RANKS):
             word, score = words + slot(first, rank, matrix.width), zero
             for lookup in range(lookups):
-                score = score + vf_lookup(
-                    &matrix.forward[16 * lookup], vi_load_bytes(word + step * lookup)
-                )
+                score = score + vf_lookup(&matrix.forward[16 * lookup], word + step * lookup)
             odds[rank] = score + vf_load(log_priors + slot(first, rank, 1))
             highest = vf_max(highest, odds[rank])
         for rank in range(RANKS):

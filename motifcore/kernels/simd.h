@@ -11,11 +11,13 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(MC_AVX512)
+#ifdef __SSSE3__
 #include <immintrin.h>
+#endif
+
+#if defined(MC_AVX512)
 #define B_LANES 64
 #elif defined(MC_AVX2)
-#include <immintrin.h>
 #define B_LANES 32
 #elif defined(MC_NEON)
 #include <arm_neon.h>
@@ -55,14 +57,14 @@ OP vs vs_if_greater(vs a, vs b, vs yes, vs no) {
 }
 
 /* vi_load_bytes:  F_LANES bytes, widened.
- * vf_lookup:      table[index] for a table of 16 floats; every index is below 16.
+ * vf_lookup:      table[index] for a table of 16 floats and F_LANES bytes, each below 16.
  * vb_table:       16 bytes, in the form that vb_lookup takes.
  * vb_lookup:      table[index]; every index is below 16.
  * vb_add_capped:  a + b, stopping at 255. */
 #if defined(MC_AVX512)
 
 OP vi vi_load_bytes(const uint8_t *p) { return (vi)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)p)); }
-OP vf vf_lookup(const float *table, vi index) { return _mm512_permutexvar_ps((__m512i)index, vf_load(table)); }
+OP vf vf_lookup(const float *table, const uint8_t *p) { return _mm512_permutexvar_ps((__m512i)vi_load_bytes(p), vf_load(table)); }
 OP vf vf_max(vf a, vf b) { return _mm512_max_ps(a, b); }
 OP vf vf_min(vf a, vf b) { return _mm512_min_ps(a, b); }
 OP vf vf_sqrt(vf v) { return _mm512_sqrt_ps(v); }
@@ -78,7 +80,8 @@ OP uint64_t vb_at_most(vb a, vb b) { return _mm512_cmple_epu8_mask((__m512i)a, (
 #elif defined(MC_AVX2)
 
 OP vi vi_load_bytes(const uint8_t *p) { return (vi)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)p)); }
-OP vf vf_lookup(const float *table, vi index) {
+OP vf vf_lookup(const float *table, const uint8_t *p) {
+    vi index = vi_load_bytes(p);
     return _mm256_blendv_ps(_mm256_permutevar8x32_ps(vf_load(table), (__m256i)index),
                             _mm256_permutevar8x32_ps(vf_load(table + 8), (__m256i)index),
                             (vf)_mm256_slli_epi32((__m256i)index, 28));
@@ -104,8 +107,8 @@ OP vi vi_load_bytes(const uint8_t *p) {
     memcpy(&four, p, 4);
     return (vi)vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(four))));
 }
-OP vf vf_lookup(const float *table, vi index) {
-    /* Float k is bytes 4k to 4k + 3 of the table. */
+OP vf vf_lookup(const float *table, const uint8_t *p) {
+    vi index = vi_load_bytes(p); /* float k is bytes 4k to 4k + 3 of the table */
     return (vf)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), (uint8x16_t)(index * 0x04040404 + 0x03020100));
 }
 OP vf vf_max(vf a, vf b) { return (vf)vmaxq_f32((float32x4_t)a, (float32x4_t)b); }
@@ -123,33 +126,33 @@ OP uint64_t vb_at_most(vb a, vb b) {
     return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
 }
 
-#else
+#else /* portable: plain C, but for what compilers miss of x86's 128-bit instructions */
 
+OP vf vf_lookup(const float *table, const uint8_t *p) { return (vf){table[p[0]], table[p[1]], table[p[2]], table[p[3]]}; }
+OP float vf_sum(vf v) { return (v[0] + v[1]) + (v[2] + v[3]); }
+OP float vf_highest(vf v) { float x = v[0]; EACH(F_LANES) x = v[i] > x ? v[i] : x; return x; }
+OP vb vb_table(const uint8_t *p) { return vb_load(p); }
+#ifdef __SSSE3__
+OP vi vi_load_bytes(const uint8_t *p) {
+    return (vi)_mm_shuffle_epi8(_mm_loadu_si32(p), (__m128i)((vi){0, 1, 2, 3} | ~0xff));
+}
+OP vf vf_max(vf a, vf b) { return _mm_max_ps(a, b); }
+OP vf vf_min(vf a, vf b) { return _mm_min_ps(a, b); }
+OP uint64_t vf_at_least(vf a, vf b) { return (uint32_t)_mm_movemask_ps((vf)(a >= b)); }
+OP vb vb_lookup(vb table, vb index) { return (vb)_mm_shuffle_epi8((__m128i)table, (__m128i)index); }
+OP vb vb_add_capped(vb a, vb b) { return (vb)_mm_adds_epu8((__m128i)a, (__m128i)b); }
+OP vb vb_min(vb a, vb b) { return (vb)_mm_min_epu8((__m128i)a, (__m128i)b); }
+OP uint64_t vb_at_most(vb a, vb b) { return (uint32_t)_mm_movemask_epi8((__m128i)(vb_min(a, b) == a)); }
+#else
 OP vi vi_load_bytes(const uint8_t *p) { return (vi){p[0], p[1], p[2], p[3]}; }
-OP vf vf_lookup(const float *table, vi k) { return (vf){table[k[0]], table[k[1]], table[k[2]], table[k[3]]}; }
 OP vf vf_max(vf a, vf b) { return vf_if_greater(a, b, a, b); }
 OP vf vf_min(vf a, vf b) { return vf_if_greater(a, b, b, a); }
-#ifdef __SSE__
-OP vf vf_sqrt(vf v) { return __builtin_ia32_sqrtps(v); }
-#else
-OP vf vf_sqrt(vf v) { EACH(F_LANES) v[i] = __builtin_sqrtf(v[i]); return v; }
-#endif
-OP float vf_highest(vf v) { float x = v[0]; EACH(F_LANES) x = v[i] > x ? v[i] : x; return x; }
-OP float vf_sum(vf v) { return (v[0] + v[1]) + (v[2] + v[3]); }
 OP uint64_t vf_at_least(vf a, vf b) { uint64_t mask = 0; EACH(F_LANES) mask |= (uint64_t)(a[i] >= b[i]) << i; return mask; }
-OP vb vb_table(const uint8_t *p) { return vb_load(p); }
-#ifdef __clang__
-OP vb vb_lookup(vb table, vb index) { vb v = {0}; EACH(B_LANES) v[i] = table[index[i] & 15]; return v; }
-#else
-OP vb vb_lookup(vb table, vb index) { return __builtin_shuffle(table, index); }
-#endif
-typedef uint64_t halves __attribute__((vector_size(B_LANES))); /* little-endian */
-OP uint64_t vb_at_most(vb a, vb b) {
-    halves bits = (halves)(a <= b) & 0x8040201008040201; /* the product sums the bytes in the top one */
-    return bits[0] * 0x0101010101010101 >> 56 | bits[1] * 0x0101010101010101 >> 56 << 8;
-}
+OP vb vb_lookup(vb table, vb index) { EACH(B_LANES) index[i] = table[index[i] & 15]; return index; }
 OP vb vb_add_capped(vb a, vb b) { vb sum = a + b; return sum | (vb)(sum < a); }
 OP vb vb_min(vb a, vb b) { vb less = (vb)(a < b); return (less & a) | (~less & b); }
+OP uint64_t vb_at_most(vb a, vb b) { uint64_t mask = 0; EACH(B_LANES) mask |= (uint64_t)(a[i] <= b[i]) << i; return mask; }
+#endif
 
 #endif
 

@@ -20,7 +20,7 @@ cdef extern from "simd.h" nogil:
     vf vf_load(const float* source)
     void vf_store(float* target, vf v)
     vi vi_load_bytes(const uint8_t* source)
-    vf vf_lookup(const float* table, vi index)
+    vf vf_lookup(const float* table, const uint8_t* indices)
     vf vf_if_greater(vf a, vf b, vf yes, vf no)
     vf vf_max(vf a, vf b)
     vf vf_min(vf a, vf b)

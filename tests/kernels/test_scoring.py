@@ -50,3 +50,14 @@ def test_threads_change_nothing(monkeypatch):
 
 def test_no_sequences_give_no_sites():
     assert len(best_sites(np.zeros((3, 4)), Sequences.from_strings([]))) == 0
+
+
+@pytest.mark.parametrize("gap", range(6))
+def test_of_equal_sites_the_leftmost_wins_and_the_least_lead_counts(gap):
+    weights = np.random.default_rng(gap).normal(size=(7, 4))
+    weights[:6, 0] += 9
+    weights[6] = [-9, 5, 5 + 1e-12, -9]
+    lower, higher, between = "AAAAAAC", "AAAAAAG", "C" * gap
+    texts = ["C" + between.join(pair) for pair in [(lower, lower), (lower, higher)]]
+    found = best_sites(weights, Sequences.from_strings(texts))
+    assert found.start.tolist() == [1, 8 + gap]
