@@ -18,11 +18,6 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Our matrices are too small for BLAS threads, which would slow start-up and escape --threads.
-SINGLE_THREADED_BLAS = dict.fromkeys(
-    ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
-
 
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):

@@ -11,7 +11,7 @@ import motifcore
 
 # A module may import its own layer and those below it.
 LAYERS = [
-    {"version", "errors", "arrays", "parallel", "include"},
+    {"version", "errors", "arrays", "parallel", "process", "include"},
     {"kernels"},
     {"model"},
     {"stats"},

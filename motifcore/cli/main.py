@@ -2,16 +2,14 @@
 
 import importlib
 import logging
-import os
 import pkgutil
 import signal
-import sys
 
 import click
 
 from ..errors import MotifcoreError, OptionError, one_line
 from ..io.output import protected_inputs
-from ..parallel import SINGLE_THREADED_BLAS
+from ..process import prepare_process
 from ..version import __version__
 from . import commands
 
@@ -52,8 +50,6 @@ def motifcore() -> None:
 
 
 def main() -> None:
-    os.environ.update(SINGLE_THREADED_BLAS)
-    # A scheduler's polite kill unwinds like Ctrl-C, so that temporary files are removed.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    prepare_process()
     logging.basicConfig(format="Warning: %(message)s")
     motifcore(prog_name="motifcore")

@@ -4,7 +4,6 @@ The standard process pools do not serve: one dead worker fails all their tasks, 
 may not start them.
 """
 
-import os
 import pickle
 import queue
 import signal
@@ -20,7 +19,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from ..errors import one_line
-from ..parallel import SINGLE_THREADED_BLAS
+from ..process import prepare_process
 from .executors import ordered_map
 
 Result = TypeVar("Result")
@@ -44,7 +43,7 @@ class Failure:
 
 def serve(descriptor: int) -> None:
     """The child's loop. It ends when the parent's end of the pipe closes."""
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    prepare_process()
     with Connection(descriptor) as parent, suppress(EOFError, ConnectionError):
         while True:
             task = parent.recv_bytes()
@@ -69,7 +68,6 @@ class _Child:
                     [sys.executable, "-c", _START, str(theirs.fileno()), *sys.path],
                     stdin=subprocess.DEVNULL,
                     pass_fds=[theirs.fileno()],
-                    env={**os.environ, **SINGLE_THREADED_BLAS},
                 )
         try:
             self._pipe.send_bytes(task)
