@@ -30,7 +30,7 @@ build: .venv/installed
 
 .venv/installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --upgrade 'setuptools>=77' 'cython>=3.1'
+	$(BIN)/pip install --quiet --upgrade 'setuptools>=77' 'cython>=3.1' 'numpy>=2.2'
 	@echo 'Compiling the kernels; this takes a minute or two.'
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
 	touch $@

@@ -6,6 +6,7 @@ import shutil
 import sysconfig
 from pathlib import Path
 
+import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
@@ -33,9 +34,8 @@ elif "aarch64" in TARGET or "arm64" in TARGET:
 
 
 def extension(name, sources):
-    return Extension(
-        name, sources, include_dirs=["motifcore/kernels"], extra_compile_args=["-O3", "-g0"]
-    )
+    headers = ["motifcore/kernels", numpy.get_include()]
+    return Extension(name, sources, include_dirs=headers, extra_compile_args=["-O3", "-g0"])
 
 
 def for_each_backend(module):

@@ -3,6 +3,8 @@ from .errors import MotifcoreError as MotifcoreError
 from .errors import OptionError as OptionError
 from .errors import PluginError as PluginError
 from .include import get_include as get_include
+from .io.extraction import extract as extract
+from .io.fasta import write_fasta as write_fasta
 from .io.genome import open_genome as open_genome
 from .io.inputs import read_sequences as read_sequences
 from .io.meme_background import read_background as read_background
