@@ -52,10 +52,15 @@ def significant(
 
 
 def beating_controls(candidates: Sequence[Motif], data: Dataset) -> list[Motif]:
-    """The candidates that are enriched in the very peaks they came from: a filter, not a test."""
-    return [
-        motif
-        for motif in candidates
-        if Matches(motif.weights(data.background), data).most_enriched().log_pvalue
-        <= math.log(FAMILY_WISE_LEVEL)
-    ]
+    """The candidates that are enriched in the very peaks they came from: a filter, not a test.
+
+    The best guess is always worth showing. A later one must also outweigh the search that chose it
+    among 4^width words.
+    """
+    kept: list[Motif] = []
+    for motif in candidates:
+        log_pvalue = Matches(motif.weights(data.background), data).most_enriched().log_pvalue
+        log_tries = motif.width * math.log(4) if kept else 0
+        if log_pvalue + log_tries <= math.log(FAMILY_WISE_LEVEL):
+            kept.append(motif)
+    return kept

@@ -12,6 +12,7 @@ from ..model.dataset import Dataset
 
 CHUNK_BASES = 1 << 18
 FIRST_SITE_SHARE = 0.05
+FIRST_SITES = 10  # expecting fewer, the first step would count little but the pseudocounts
 
 
 class Expectation(NamedTuple):
@@ -51,7 +52,8 @@ def independent(probabilities: Floats) -> Floats:
 
 
 def fit_by_em(probabilities: Floats, data: Dataset, steps: int) -> Expectation:
-    result = expect(independent(probabilities), FIRST_SITE_SHARE, data)
+    share = min(max(FIRST_SITE_SHARE, FIRST_SITES / max(len(data.peaks), 1)), 0.5)
+    result = expect(independent(probabilities), share, data)
     for _ in range(steps - 1):
         result = expect(independent(result.probabilities), result.site_share, data)
     return result

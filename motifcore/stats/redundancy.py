@@ -33,9 +33,9 @@ def align(first: Floats, second: Floats, both_strands: bool = True) -> Alignment
     return max(best, key=lambda alignment: alignment.correlation)
 
 
-def is_copy(first: Motif, second: Motif) -> bool:
+def is_copy(first: Motif, second: Motif, both_strands: bool = True) -> bool:
     """Whether the two are one motif as a whole, but for a shift or the strand."""
-    return align(first.probabilities, second.probabilities).correlation >= SAME_MOTIF
+    return align(first.probabilities, second.probabilities, both_strands).correlation >= SAME_MOTIF
 
 
 def is_piece(piece: Motif, whole: Motif, both_strands: bool = True) -> bool:

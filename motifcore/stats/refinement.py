@@ -29,6 +29,7 @@ STIFFNESS = 25
 RELIEF = 8  # how far information in a column loosens its pull toward 0
 PAIR_STIFFNESS = 1.2  # relative to the PWM's
 FEWEST_SITES = 10
+FEWEST_TO_DISCRIMINATE = 25  # with fewer sites, the pull toward 0 flattens the matrix
 EM_STEPS = 2
 FITTED_BASES, FITTED_PEAKS = 1_000_000, 2_000
 
@@ -68,7 +69,7 @@ def _refined(motif: Motif, data: Dataset, widths: range, discriminative: bool) -
     around, in_first = Surroundings(data.peaks, sites, widths[-1]), alternate_groups(data.peaks)
     informative = matrices.normalised(around.counts[around.frame(widths, 0)] + 0.5)
     real, bits = judge_dependencies(informative, data, in_first)
-    if discriminative:
+    if discriminative and len(sites) >= FEWEST_TO_DISCRIMINATE:
         probabilities, pairs = _fit_to_discriminate(around, sites, data, in_first, widths)
     else:
         fit = fit_by_em(informative, data, EM_STEPS)

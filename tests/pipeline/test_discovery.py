@@ -141,3 +141,18 @@ def test_long_peaks_are_searched_at_their_middles():
     codes[:, 9950:10050] = planted([(motif, 0.5)], count=200).codes.reshape(200, 100)
     [found] = motifcore.discover(codes, motifs=1)
     assert "CAGATAAG" in found.consensus + found.reverse_complement().consensus
+
+
+def test_repeated_records_give_the_clean_files_motifs(caplog):
+    peaks = list(motifcore.read_sequences(EXAMPLE))[:100]
+    clean, repeated = (motifcore.discover(each) for each in (peaks, peaks + peaks[:5] * 20))
+    assert clean
+    assert motifcore.format_motifs(repeated, "meme") == motifcore.format_motifs(clean, "meme")
+    assert "100 copies of earlier sequences were dropped" in caplog.text
+
+
+def test_short_sequences_and_separate_loci_are_no_copies():
+    locus = "".join(random_sequences([60]))
+    for source in ([locus[:20]] * 2, {"chr1:100-160": locus, "chr1:900-960": locus}):
+        with open_dataset(source) as opened:
+            assert len(opened.data.peaks) == 2

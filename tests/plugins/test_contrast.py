@@ -3,11 +3,10 @@ import pytest
 from helpers import EXAMPLE, cli, planted, random_sequences, sharp, write_fasta
 
 import motifcore
-from motifcore import Motif, Sequences, best_sites, shuffle
+from motifcore import Motif, Sequences, best_sites
 from motifcore.stats.minimise import minimise
 from motifcore.stats.recounting import count_sites
 from motifcore.stats.redundancy import align
-from motifcore.stats.roc import auroc
 
 
 def soft(word, certainty=0.88):
@@ -66,12 +65,21 @@ def test_dependencies_are_called_real_only_where_they_are():
     dependent = motifcore.discover(planted(linked, count=1500))[0]
     assert independent.annotations["dependencies"] == "no"
     assert dependent.annotations["dependencies"] == "yes"
-    unseen = planted(linked, count=1500, seed=1)
+    words = Sequences.from_strings(
+        f"{'ACGT' * 5}TGAC{pair}GTCATC{'ACGT' * 5}" for pair in ("AA", "CC", "AC", "CA")
+    )
     pwm, dipwm = (
-        auroc(*(best_sites(motif.weights(), each).score for each in (unseen, shuffle(unseen))))
+        best_sites(motif.weights(), words).score @ [1, 1, -1, -1]
         for motif in (dependent, dependent.to_dipwm())
     )
-    assert dipwm > pwm
+    assert dipwm > 2 > abs(pwm)
+
+
+def test_fifteen_peaks_give_the_motif_and_no_noise():
+    peaks, (ctcf,) = motifcore.read_sequences(EXAMPLE), motifcore.read_motifs("jaspar:MA0139.2")
+    for first in (0, 100, 200):
+        found = motifcore.discover(peaks.take(slice(first, first + 15)))
+        assert [likeness(motif, ctcf) > 0.6 for motif in found] == [True] * max(len(found), 1)
 
 
 def test_the_example_gives_ctcf_true_to_its_sites():

@@ -31,7 +31,9 @@ class Contrast(Algorithm[NoOptions]):
     annotations = ANNOTATIONS
 
     def search(self, search: Search, options: NoOptions) -> Sequence[Motif]:
-        data = without_repeats(search.data.thinned(SEARCHED_BASES, SEARCHED_PEAKS))
+        data = search.data.thinned(SEARCHED_BASES, SEARCHED_PEAKS)
+        if len(data.peaks) >= FEW_PEAKS:  # fewer cannot spare the sites that lie in repeats
+            data = without_repeats(data)
         wanted, found = max(search.max_motifs, FEWEST_CANDIDATES), list[Candidate]()
         for number, candidate in enumerate(_candidates(data, search.widths or WIDTHS), 1):
             earlier = (each.motif.probabilities for each in found)

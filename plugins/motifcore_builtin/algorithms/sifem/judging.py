@@ -35,25 +35,28 @@ class Judge:
 
     def ranked_without_copies(self, motifs: Sequence[Motif]) -> list[Motif]:
         """Best first; of the shifted or reversed copies of a motif, the best one stands for all."""
-        motifs = without_blends(motifs)
+        motifs = without_blends(motifs, self._data.both_strands)
         merits = self._data.workers.map(self.merit, [motif.probabilities for motif in motifs])
         ranked = [motifs[index] for index in np.argsort(np.negative(merits), kind="stable")]
         return [ranked[index] for index in distinct(ranked, self._data.both_strands)]
 
 
-def without_blends(motifs: Sequence[Motif]) -> list[Motif]:
+def without_blends(motifs: Sequence[Motif], both_strands: bool = True) -> list[Motif]:
     """Leave out each motif that pools the sites of two others, which are unlike each other.
 
     Such a blend is in more peaks than either parent, so it would outrank and then stand for both.
     """
 
+    def alike(first: Motif, second: Motif) -> bool:
+        orders = (first, second), (second, first)
+        return is_copy(first, second, both_strands) or any(
+            is_piece(*order, both_strands) for order in orders
+        )
+
     def is_blend(motif: Motif) -> bool:
         least, most = np.multiply(PARENT_SITES, _sites(motif))
         parents = [each for each in motifs if least < _sites(each) < most and is_copy(motif, each)]
-        return any(
-            not (is_copy(first, second) or is_piece(first, second) or is_piece(second, first))
-            for first, second in combinations(parents, 2)
-        )
+        return not all(alike(*pair) for pair in combinations(parents, 2))
 
     return [motif for motif in motifs if not is_blend(motif)]
 
