@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Ints
+from ..kernels.alignment import PackedTargets
 from ..model.motif import Motif
 from . import packing
 
@@ -22,11 +23,10 @@ def group_leaders(motifs: Sequence[Motif], correlation: float = NEAR_IDENTICAL) 
     columns, widths = packing.stacked(motifs)
     squares = np.add.reduceat((columns**2).sum(axis=1), widths.cumsum() - widths)
     columns /= np.sqrt(squares + 1e-12).repeat(widths)[:, None]
-    targets, (forward, reverse) = packing.pack(columns, widths)
-    leaders = np.full(len(motifs), -1)
-    for index, query in enumerate(packing.split(columns, widths)):
+    targets, leaders = PackedTargets(columns, widths), np.full(len(motifs), -1)
+    for index, query in enumerate(np.split(columns.astype(np.float32), widths.cumsum()[:-1])):
         if leaders[index] < 0:
-            alike = targets.best_products(query) >= correlation
-            leaders[(alike[forward] | alike[reverse]) & (leaders < 0)] = index
+            forward, reverse = map(targets.best_products, (query, query[::-1] * packing.COMPLEMENT))
+            leaders[(np.maximum(forward, reverse) >= correlation) & (leaders < 0)] = index
             leaders[index] = index
     return leaders

@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Singles
+from ..arrays import Bools, Column, Floats, Ints
 from ..errors import InputError, OptionError
+from ..kernels.alignment import PackedTargets
+from ..kernels.alignment_tails import qvalues
 from ..model.motif import ASSUMED_SITES, PSEUDOCOUNT, Motif
 from ..model.table import Table
 from ..parallel import SERIAL, Workers
@@ -16,9 +18,7 @@ from . import packing
 Metric: TypeAlias = Literal["pearson", "euclidean", "jaccard"]
 
 MIN_OVERLAP = 5
-MANY_QUERIES = 100  # above this, a sample of the targets' columns stands for them in the null
-NULL_SAMPLE = 2048
-QUERIES_PER_CHUNK = 16
+QUERIES_PER_CHUNK = 32
 FLAT = 1e-6  # a column this close to uniform correlates with nothing
 
 
@@ -60,20 +60,17 @@ def best_matches(
         raise InputError("there are no motifs to compare with")
     euclidean = metric == "euclidean"
     columns, target_widths = _columns(targets, euclidean)
-    packed, slots = packing.pack(columns, target_widths)
+    packed, null = PackedTargets(columns, target_widths), packing.null_columns(columns)
     overlap = min(min_overlap, int(target_widths.max()))
-
-    null = packing.null_columns(columns, NULL_SAMPLE if len(queries) > MANY_QUERIES else None)
-    points = packing.split(*_columns(queries, euclidean)) if queries else []
-
     rows = {motif.id: row for row, motif in enumerate(targets)}
     limit = None if metric == "jaccard" else top
 
     def matches(start: int) -> _Matches:
-        chunk = slice(start, start + QUERIES_PER_CHUNK)
-        pvalues, offsets = packed.best_alignments(points[chunk], null, euclidean, overlap)
-        namesakes = [rows.get(motif.id, -1) for motif in queries[chunk]]
-        return _ranked(pvalues, offsets, slots, namesakes, max_evalue, limit)
+        chunk = queries[start : start + QUERIES_PER_CHUNK]
+        points, widths = _columns(chunk, euclidean)
+        pvalues, offsets = packed.best_alignments(points, widths, null, euclidean, overlap)
+        namesakes = np.array([rows.get(motif.id, -1) for motif in chunk])
+        return _ranked(pvalues, offsets, namesakes, max_evalue, limit)
 
     found = workers.map(matches, range(0, len(queries), QUERIES_PER_CHUNK))
     counts, target, offset, reverse, pvalue, qvalue = map(
@@ -107,8 +104,7 @@ def best_matches(
     )
     if metric != "jaccard":
         return table
-    ranks = np.arange(len(query)) - query.searchsorted(query)
-    return table.take(np.lexsort((-extra["jaccard"], query))[ranks < (top or math.inf)])
+    return table.take(np.lexsort((-extra["jaccard"], query))[_ranks(query) < (top or math.inf)])
 
 
 def _columns(motifs: Sequence[Motif], euclidean: bool) -> tuple[Floats, Ints]:
@@ -117,38 +113,33 @@ def _columns(motifs: Sequence[Motif], euclidean: bool) -> tuple[Floats, Ints]:
     if euclidean:
         sites = np.repeat([motif.nsites or ASSUMED_SITES for motif in motifs], widths)[:, None]
         return columns * sites / (sites + PSEUDOCOUNT), widths
-    lengths = np.linalg.norm(columns, axis=1, keepdims=True)
+    lengths = np.sqrt(np.einsum("ij,ij->i", columns, columns))[:, None]
     return columns / np.where(lengths > FLAT, lengths, np.inf), widths
 
 
 def _ranked(
-    chances: Floats,
-    offsets: Singles,
-    slots: Ints,
-    namesakes: list[int],
-    max_evalue: float,
-    top: int | None,
+    pvalues: Floats, offsets: Column, namesakes: Ints, max_evalue: float, top: int | None
 ) -> _Matches:
-    """From the kernel's results, which have a row for each query.
+    """From the kernel's results, which are by query, strand and target.
 
     Bins make equal P-values common. Among them, the target with the query's own ID comes first.
     """
-    pvalues = chances.take(slots, axis=1)  # by query, strand and target
-    pvalues *= 2 - pvalues  # two strands were tried
+    queries, _, targets = pvalues.shape
     best = np.minimum(pvalues[:, 0], pvalues[:, 1])
-    rising = np.sort(pvalues.reshape(len(best), -1))
-    # Benjamini and Hochberg's q-values, over both strands of every target.
-    rates = rising * (slots.size / np.arange(1, slots.size + 1))
-    targets, qvalues = [], []
-    for row, listed in enumerate(best * slots.shape[1] <= max_evalue):
-        kept = listed.nonzero()[0]
-        targets.append(kept[np.lexsort((kept != namesakes[row], best[row, kept]))[:top]])
-        ranks = rising[row].searchsorted(best[row, targets[-1]], "right") - 1
-        qvalues.append(np.minimum.accumulate(np.minimum.reduceat(rates[row], ranks)[::-1])[::-1])
-    counts, target = np.array([len(kept) for kept in targets]), np.concatenate(targets)
-    query = np.arange(len(best)).repeat(counts)
-    reverse = pvalues[query, 1, target] < pvalues[query, 0, target]
-    offset = offsets[query, slots[reverse.astype(np.int64), target]].astype(np.int64)
-    pvalue = np.maximum(best[query, target], np.finfo(float).tiny)
-    qvalue = np.maximum(np.concatenate(qvalues), pvalue)
-    return _Matches(counts, target, offset, reverse, pvalue, qvalue)
+    query, target = np.divmod(np.flatnonzero(best * targets <= max_evalue), targets)
+    order = np.lexsort((target != namesakes[query], best[query, target], query))
+    order = order[_ranks(query) < (top or math.inf)]
+    query, target = query[order], target[order]
+    pvalue, counts = best[query, target], np.bincount(query, minlength=queries)
+    reverse = pvalue < pvalues[query, 0, target]
+    offset = offsets[query, reverse.astype(np.int64), target].astype(np.int64)
+    tests = pvalues.reshape(queries, -1)  # both strands of every target
+    tests.sort()
+    qvalue = qvalues(tests, query, pvalue)
+    pvalue = np.maximum(pvalue, np.finfo(float).tiny)
+    return _Matches(counts, target, offset, reverse, pvalue, np.maximum(qvalue, pvalue))
+
+
+def _ranks(query: Ints) -> Ints:
+    """Each row's place among those of its query."""
+    return np.arange(len(query)) - query.searchsorted(query)

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from motifcore import Motif
+from motifcore import Motif, read_motifs
 from motifcore.model import hocomoco
 from motifcore.stats.grouping import group_leaders
 from motifcore.stats.jaccard import accepted_words, jaccard
@@ -22,7 +22,8 @@ def column_scores(query, columns, metric):
     query, columns = query - 0.25, columns - 0.25
     if metric == "euclidean":
         return -np.linalg.norm(query[:, None] - columns, axis=2) * 20 / 20.1
-    return np.corrcoef(query, columns)[: len(query), len(query) :]
+    query, columns = (x / np.linalg.norm(x, axis=1)[:, None].clip(1e-9) for x in (query, columns))
+    return query @ columns.T
 
 
 def tomtom(query, targets, metric, min_overlap):
@@ -65,7 +66,7 @@ def test_pvalues_and_alignments_equal_the_definition(metric, min_overlap):
         expected = np.reshape(list(tomtom(query, targets, metric, min_overlap)), (2, -1, 2))
         rows = table.take(table["query_index"] == index)
         pvalues, offsets = expected[(rows["strand"] == "-").astype(int), rows["target_index"]].T
-        # Single precision moves a rare score across the border of its bin.
+        # Rounding moves a rare score across the border of its bin.
         errors = np.abs(np.log(rows["pvalue"] / expected[:, rows["target_index"], 0].min(axis=0)))
         assert np.median(errors) < 0.01
         assert errors.max() < 0.3
@@ -74,6 +75,17 @@ def test_pvalues_and_alignments_equal_the_definition(metric, min_overlap):
         rates = rising * len(rising) / np.arange(1, len(rising) + 1)
         qvalues = [rates[rising >= pvalue].min() for pvalue in pvalues]
         np.testing.assert_allclose(rows["qvalue"], qvalues, rtol=0.3)
+
+
+def test_merging_a_real_database_keeps_the_pvalues():
+    targets = [Motif(motif.probabilities, id=motif.id) for motif in read_motifs("jaspar:fungi")]
+    errors = []
+    for query in targets[::20]:
+        expected = np.reshape(list(tomtom(query, targets, "pearson", 5)), (2, -1, 2))[:, :, 0]
+        rows = best_matches([query], targets)
+        errors += [*np.abs(np.log(rows["pvalue"] / expected.min(axis=0)[rows["target_index"]]))]
+    assert np.quantile(errors, 0.9) < 0.03
+    assert np.quantile(errors, 0.99) < 0.3
 
 
 def test_groups_equal_the_definition():

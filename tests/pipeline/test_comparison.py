@@ -8,7 +8,6 @@ from helpers import cli, random_sequences, sharp
 
 import motifcore
 from motifcore import InputError, Motif, OptionError, compare, read_motifs
-from motifcore.stats import similarity
 from motifcore.stats.grouping import group_leaders
 
 THREE = "jaspar:MA0139.2,MA0148,MA0036"
@@ -67,12 +66,13 @@ def test_threads_change_nothing():
     assert list(one) == list(three)
 
 
-def test_a_sampled_null_is_close_to_the_whole_one(monkeypatch):
-    queries = read_motifs("jaspar:fungi")[:40]
-    whole = compare(queries, evalue=np.inf, top=20)["pvalue"]
-    monkeypatch.setattr(similarity, "MANY_QUERIES", 0)
-    errors = np.abs(np.log10(compare(queries, evalue=np.inf, top=20)["pvalue"] / whole))
-    assert 0 < np.median(errors) < 0.03
+@pytest.mark.parametrize("metric", ["pearson", "euclidean"])
+def test_other_queries_change_nothing(metric):
+    queries = read_motifs("jaspar:fungi")
+    together = list(compare(queries, metric=metric))
+    for query in queries[::40]:
+        alone = list(compare(query, metric=metric))
+        assert alone == [row for row in together if row["query"] == query.id]
 
 
 def test_agreement_with_tomtom(shared_data):

@@ -1,0 +1,3 @@
+from ..arrays import Floats, Ints
+
+def qvalues(tests: Floats, rows: Ints, pvalues: Floats) -> Floats: ...
