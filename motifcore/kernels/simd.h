@@ -138,6 +138,7 @@ OP vi vi_load_bytes(const uint8_t *p) {
 }
 OP vf vf_max(vf a, vf b) { return _mm_max_ps(a, b); }
 OP vf vf_min(vf a, vf b) { return _mm_min_ps(a, b); }
+OP vf vf_sqrt(vf v) { return _mm_sqrt_ps(v); }
 OP uint64_t vf_at_least(vf a, vf b) { return (uint32_t)_mm_movemask_ps((vf)(a >= b)); }
 OP vb vb_lookup(vb table, vb index) { return (vb)_mm_shuffle_epi8((__m128i)table, (__m128i)index); }
 OP vb vb_add_capped(vb a, vb b) { return (vb)_mm_adds_epu8((__m128i)a, (__m128i)b); }
@@ -147,6 +148,7 @@ OP uint64_t vb_at_most(vb a, vb b) { return (uint32_t)_mm_movemask_epi8((__m128i
 OP vi vi_load_bytes(const uint8_t *p) { return (vi){p[0], p[1], p[2], p[3]}; }
 OP vf vf_max(vf a, vf b) { return vf_if_greater(a, b, a, b); }
 OP vf vf_min(vf a, vf b) { return vf_if_greater(a, b, b, a); }
+OP vf vf_sqrt(vf v) { EACH(F_LANES) v[i] = __builtin_sqrtf(v[i]); return v; }
 OP uint64_t vf_at_least(vf a, vf b) { uint64_t mask = 0; EACH(F_LANES) mask |= (uint64_t)(a[i] >= b[i]) << i; return mask; }
 OP vb vb_lookup(vb table, vb index) { EACH(B_LANES) index[i] = table[index[i] & 15]; return index; }
 OP vb vb_add_capped(vb a, vb b) { vb sum = a + b; return sum | (vb)(sum < a); }
