@@ -87,15 +87,18 @@ def find_motifs(search: Search, options: SifemOptions) -> list[Motif]:
         trimmings = flanks.trimmings(motif, data.background.letters, widths.allowed)
         return replace(motif, matrix=max(trimmings, key=judge.merit))
 
-    def widened_and_trimmed(motif: Motif) -> Motif:
+    def widened(motif: Motif) -> tuple[Motif, bool]:
+        """The motif in a frame of its own, and whether it stayed the same motif there."""
         width = widths.to_widen(motif.width)
         wide = flanks.widened(motif.probabilities, data.background.letters, width)
-        motif = _fitted_alone(replace(motif, matrix=wide), windows, options)
-        # A weak cluster may only now settle on a motif, and leave its first frame half flat.
-        return trimmed(_fitted_alone(trimmed(motif), windows, options))
+        framed = trimmed(_fitted_alone(replace(motif, matrix=wide), windows, options))
+        fitted = _fitted_alone(framed, windows, options)
+        return fitted, is_copy(framed, fitted, data.both_strands)
 
     shortlist = clusters[: max(search.max_motifs, FEWEST_CANDIDATES)]
-    motifs = data.workers.map(trimmed if printed else widened_and_trimmed, shortlist)
+    if not printed:
+        shortlist = _without_strays(data.workers.map(widened, shortlist), data.both_strands)
+    motifs = data.workers.map(trimmed, shortlist)
     ranked = judge.ranked_without_copies([motif for motif in motifs if _has_sites(motif)])
     return without_pieces(ranked, data.both_strands)
 
@@ -118,6 +121,17 @@ def refit(motifs: Sequence[Motif], search: Search, options: SifemOptions) -> lis
         fitted = _fitted_alone(motif, windows, options)
         results.append(fitted if is_copy(motif, fitted) and _has_sites(fitted) else motif)
     return results
+
+
+def _without_strays(fits: Sequence[tuple[Motif, bool]], both_strands: bool) -> list[Motif]:
+    """A weak cluster may settle on a motif only after its frame was cut, and so hold just a part
+    of it. It yields to one that held that motif all along."""
+    steady = [motif for motif, stayed in fits if stayed]
+    return [
+        motif
+        for motif, stayed in fits
+        if stayed or not any(is_copy(motif, other, both_strands) for other in steady)
+    ]
 
 
 def _best_peaks(data: Dataset) -> Dataset:
