@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Singles
 from ..errors import InputError
 from ..kernels.segments import gather
-from ..model.regions import Regions, distinct, mirror, spread
+from ..model.regions import Regions, distinct, spread
 from ..model.sequences import Locations
 from .bigwig import read_bigwig
 from .contigs import alias, examples
@@ -27,8 +27,10 @@ def read_coverage(source: Source, locations: Locations, lengths: Ints) -> Single
     heights = np.maximum(np.nan_to_num(heights, posinf=0), 0)
     if not heights.any():
         raise InputError(f"{describe(source)}: no coverage at any peak on {examples(names)}")
-    places, mirrored = mirror(lengths, locations.strands < 0)
-    heights[places] = heights[mirrored]
+    reverse = locations.strands < 0
+    ends, lengths = np.cumsum(lengths)[reverse], lengths[reverse]
+    places = spread(ends - lengths, lengths)
+    heights[places] = heights[np.repeat(2 * ends - lengths - 1, lengths) - places]
     return heights
 
 

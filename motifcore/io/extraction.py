@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError
-from ..kernels.fasta import translate
-from ..model.sequences import Sequences
-from .fasta import write_records
+from ..kernels.fasta_text import join_fasta
+from ..kernels.letters import translate
+from ..model.sequences import Sequences, chunks_of
+from .fasta import WRITTEN_BASES
 from .inputs import Reader, log_notes
-from .output import Target, check_output
+from .output import Target, check_output, open_binary_output
 from .text import Source, describe
 
 _LOWER_CASE_AS_N = bytes(ord("N") if chr(byte).islower() else byte for byte in range(256))
@@ -26,4 +29,8 @@ def extract(peaks: Source, output: Target = "-", **options: Any) -> None:
     letters = windows.letters(reader.genome_for(opened))
     if reader.options.soft_mask:
         letters = translate(letters, _LOWER_CASE_AS_N)
-    write_records(output, windows.names(), letters, windows.lengths)
+    offsets = np.concatenate([[0], np.cumsum(windows.lengths)])
+    with open_binary_output(output) as stream:
+        for first, last in chunks_of(offsets, WRITTEN_BASES):
+            rows, bases = slice(first, last), letters[offsets[first] : offsets[last]]
+            stream.write(join_fasta(windows.names(rows), bases, windows.lengths[rows]).data)

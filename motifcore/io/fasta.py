@@ -1,24 +1,27 @@
 """FASTA: reading it whole or piece by piece, and writing it."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
+from typing import BinaryIO
 
 import numpy as np
 
 from ..arrays import Codes, Column, Ints
 from ..errors import InputError
-from ..kernels.fasta import AMBIGUOUS, BLANK, FOREIGN, split_fasta, translate
-from ..kernels.segments import gather
-from ..model.alphabet import CODE_OF_BYTE, LETTERS, UNKNOWN
+from ..kernels.fasta_text import AMBIGUOUS, BLANK, FOREIGN, join_fasta, spell, split_fasta
+from ..kernels.names import as_lines
+from ..model.alphabet import CODE_OF_BYTE, UNKNOWN
 from ..model.sequences import Note, Sequences
 from .headers import read_locations, read_profile, read_weights, split_headers
-from .names import UniqueNames, line_spans
+from .lines import as_strings
+from .names import UniqueNames
 from .output import Target, open_binary_output
 from .text import BYTE_ORDER_MARK, MAX_LINE_BYTES, long_line, not_text
 
-_RECORDS_AT_ONCE = 4096
+WRITTEN_BASES = 1 << 18  # at a time, so that they stay in the processor's cache
 AS_LETTERS = bytes(range(256))
 _AS_MASKED_CODES = bytes(UNKNOWN if byte >= ord("a") else CODE_OF_BYTE[byte] for byte in range(256))
 # Files joined with cat keep their byte-order marks; text pasted from a page has no-break spaces.
@@ -39,6 +42,11 @@ def _flagged(translation: bytes) -> Column:
     return flags | np.frombuffer(translation, np.uint8)
 
 
+def without_line_ends(text: Codes) -> Codes:
+    """The letters of lines of bases, up to the first byte that has no place there."""
+    return split_fasta(text, _flagged(AS_LETTERS))[0]
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """A stretch of a file. Bases before `starts[0]` go on with the previous piece's last record."""
@@ -49,17 +57,18 @@ class Piece:
     ambiguous: int = 0
 
 
-def join_pieces(pieces: Iterable[Piece]) -> Piece:
-    """Grows one buffer, so that the bases are never held twice."""
-    bases, headers, starts, ambiguous = bytearray(), [], [], 0
+def join_pieces(pieces: Iterable[Piece], room: int = 0) -> Piece:
+    """Fills one buffer, so that the bases are never held twice. It starts with `room` for them."""
+    bases, size, headers, starts, ambiguous = np.empty(room, np.uint8), 0, [], [], 0
     for piece in pieces:
         headers.append(piece.headers)
-        starts.append(piece.starts + len(bases))
-        bases += piece.bases.data
+        starts.append(piece.starts + size)
+        if size + len(piece.bases) > len(bases):
+            bases.resize(size + size // 8 + len(piece.bases), refcheck=False)
+        bases[size : size + len(piece.bases)] = piece.bases
+        size += len(piece.bases)
         ambiguous += piece.ambiguous
-    return Piece(
-        np.frombuffer(bases, np.uint8), b"".join(headers), np.concatenate(starts), ambiguous
-    )
+    return Piece(bases[:size], b"".join(headers), np.concatenate(starts), ambiguous)
 
 
 def fasta_pieces(
@@ -67,8 +76,10 @@ def fasta_pieces(
 ) -> Iterator[Piece]:
     """Parse blocks that are cut anywhere, passing each base through `translation`."""
     unread, line, records, total, all_ambiguous = b"", 1, 0, 0, 0
-    for block in chain(blocks, [b"\n"]):
-        text = unread + block
+    for block in chain(blocks, [b""]):
+        if not (block or unread):
+            continue
+        text = unread + (block or b"\n")
         bases, headers, starts, read, lines, ambiguous, foreign = split_fasta(
             text, _flagged(translation)
         )
@@ -94,11 +105,15 @@ def fasta_pieces(
         raise InputError(f"{label}: most letters are not A, C, G, T or N; is this protein?")
 
 
-def assemble(pieces: Iterable[Piece], label: str, header_weights: bool = False) -> Sequences:
+def assemble(pieces: Iterator[Piece], label: str, header_weights: bool = False) -> Sequences:
     """All records, with what their headers say."""
-    whole = join_pieces(pieces)
-    offsets = np.append(whole.starts, len(whole.bases))
-    lengths, headers = np.diff(offsets), split_headers(whole.headers)
+    whole = next(pieces)
+    if second := next(pieces, None):
+        # One allocation gets huge pages, which a buffer that grows does not.
+        room = os.path.getsize(label) if os.path.isfile(label) else 0
+        whole = join_pieces(chain([whole, second], pieces), room)
+    offsets = np.concatenate([whole.starts, [len(whole.bases)]])
+    lengths, headers = offsets[1:] - whole.starts, split_headers(whole.headers)
     notes = [Note("ambiguous letters or gaps were read as N", whole.ambiguous)]
     profile = read_profile(headers, lengths, label)
     weights = read_weights(headers, label) if header_weights and profile is None else None
@@ -108,7 +123,7 @@ def assemble(pieces: Iterable[Piece], label: str, header_weights: bool = False) 
         names = unique.add(headers.text, headers.column(0))
         notes.append(unique.note)
         if found := read_locations(headers, lengths):
-            unlocated = int(np.count_nonzero(~found[1] & (lengths > 0)))
+            unlocated = int(np.count_nonzero(lengths[~found[1]]))
             locations = None if unlocated else found[0]
             message = "names give no region of their sequence's length, so no region is used"
             notes.append(Note(message, unlocated))
@@ -118,31 +133,20 @@ def assemble(pieces: Iterable[Piece], label: str, header_weights: bool = False) 
     )
 
 
-def write_records(path: Target, names: bytes, letters: Codes, lengths: Ints) -> None:
-    """A record for each line of `names`, with its letters on one line."""
-    spans, offsets = line_spans(names), np.concatenate([[0], np.cumsum(lengths)])
-    with open_binary_output(path) as stream:
-        for first in range(0, len(spans), _RECORDS_AT_ONCE):
-            last = min(first + _RECORDS_AT_ONCE, len(spans))
-            lines = names[spans[first, 0] : spans[last - 1, 1] + 1]
-            bases = letters[offsets[first] : offsets[last]]
-            stream.write(_interleave(lines, bases, lengths[first:last]))
-
-
-def _interleave(names: bytes, letters: Codes, lengths: Ints) -> bytes:
-    spans = line_spans(names)
-    parts = np.concatenate([letters, np.frombuffer(b"\n>" + names, np.uint8)])
-    # Four slices of `parts` make a record: >, the name with its newline, the letters, a newline.
-    starts, sizes = np.full((len(spans), 4), len(letters)), np.ones((len(spans), 4), np.int64)
-    starts[:, 0] += 1
-    starts[:, 1], sizes[:, 1] = len(letters) + 2 + spans[:, 0], spans[:, 1] - spans[:, 0] + 1
-    starts[:, 2], sizes[:, 2] = np.cumsum(lengths) - lengths, lengths
-    return gather(parts, starts.ravel(), sizes.ravel()).tobytes()
+def write_records(stream: BinaryIO, sequences: Sequences, suffix: str = "") -> None:
+    """Each sequence on one line, under its name followed by `suffix`."""
+    labels, offsets = as_strings(sequences.labels), sequences.offsets
+    for first, last in sequences.chunks(WRITTEN_BASES):
+        names = as_lines(labels[first:last], f"{suffix}\n".encode())
+        letters = spell(sequences.codes[offsets[first] : offsets[last]])
+        try:
+            text = join_fasta(names, letters, sequences.lengths[first:last])
+        except ValueError:
+            raise InputError("a FASTA name cannot hold a line break") from None
+        stream.write(text.data)
 
 
 def write_fasta(sequences: Sequences, path: Target = "-") -> None:
-    names = "\n".join([*sequences.labels.tolist(), ""]).encode()
-    if names.count(b"\n") != len(sequences):
-        raise InputError("a FASTA name cannot hold a line break")
-    letters = translate(sequences.codes.copy(), LETTERS.tobytes().ljust(256))
-    write_records(path, names, letters, sequences.lengths)
+    """Write sequences as FASTA, in capitals. A name such as peaks.fa.gz is compressed."""
+    with open_binary_output(path) as stream:
+        write_records(stream, sequences)

@@ -7,15 +7,18 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Singles
 from ..errors import InputError
 from ..kernels import fields
+from ..kernels.names import pack
 from ..model.sequences import Locations
-from .lines import Lines, as_strings
+from .lines import Lines
 
 _UCSC_HEADER = rb"(?m)^(\S+) range=(\S+) .*?strand=([+-]).*$"
 
 
 def split_headers(text: bytes) -> Lines:
     """The words of each header. The UCSC Table Browser's become name::contig:start-end(strand)."""
-    if b" range=" in text[:4096]:
+    if not text.isascii():
+        text = text.decode(errors="replace").encode()
+    if b"=" in text and b" range=" in text[:4096]:
         text = re.sub(_UCSC_HEADER, rb"\1::\2(\3)", text)
     return Lines.split(text)
 
@@ -28,20 +31,16 @@ def read_locations(headers: Lines, lengths: Ints) -> tuple[Locations, Bools] | N
     """
     if b":" not in headers.text:
         return None
-    names = headers.column(0)
-    contigs, bounds, strands = fields.regions(headers.text, names)
-    starts = bounds[:, 1] - lengths
-    one_based = bounds[:, 0] - starts
-    located = (strands != 0) & (starts >= 0) & (one_based >= 0) & (one_based <= 1)
-    if not located.any():
+    contigs, starts, strands, located = fields.regions(headers.text, headers.column(0), lengths)
+    if not np.count_nonzero(located):
         return None
-    contigs[~located], starts[~located], strands[~located] = names[~located], 0, 1
-    distinct, indices = fields.categories(headers.text, contigs)
-    return Locations(as_strings(distinct)[indices], starts, strands), located
+    return Locations(pack(headers.text, contigs), starts, strands), located
 
 
 def read_profile(headers: Lines, lengths: Ints, label: str) -> Singles | None:
     """The heights in ChIPMunk's peak format, where each header has one number for each base."""
+    if len(headers.spans) <= np.count_nonzero(headers.counts):
+        return None
     fitting = (headers.counts == lengths) & (lengths > 1)
     if not fitting.any():
         return None
@@ -64,7 +63,7 @@ def read_profile(headers: Lines, lengths: Ints, label: str) -> Singles | None:
 
 def read_weights(headers: Lines, label: str) -> Floats:
     """The number that ends each header."""
-    weights = headers.numbers(headers.counts - 1)
+    weights = headers.numbers(-1)
     wrong = ~(np.isfinite(weights) & (weights >= 0))
     if wrong.any():
         row = int(wrong.argmax())

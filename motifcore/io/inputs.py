@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..errors import OptionError
-from ..kernels.fasta import translate
-from ..model.sequences import Note, Sequences
+from ..kernels.letters import translate
+from ..kernels.names import pack
+from ..model.sequences import Locations, Note, Sequences
 from . import selection
 from .fasta import as_codes, assemble
 from .input_options import INPUT_OPTIONS, WHOLE, InputOptions
@@ -191,14 +192,14 @@ class Reader:
         return sequences
 
     def _fetch(self, peaks: "Peaks", options: InputOptions) -> Sequences:
-        windows, names = self.windows(peaks, options), UniqueNames()
+        windows = self.windows(peaks, options)
         text = windows.names()
         return Sequences(
             translate(windows.letters(self.genome_for(peaks)), as_codes(options.soft_mask)),
             np.concatenate([[0], np.cumsum(windows.lengths)]),
-            names.add(text, line_spans(text)),
+            pack(text, line_spans(text)),
             signal=windows.signal,
             summits=windows.summits,
-            locations=windows.locations,
-            notes=tuple(note for note in (*windows.notes, names.note) if note.count),
+            locations=Locations(windows.contigs.strings(), windows.starts, windows.strands),
+            notes=tuple(note for note in windows.notes if note.count),
         )

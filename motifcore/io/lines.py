@@ -10,7 +10,7 @@ from ..kernels import fields
 
 
 def as_strings(strings: list[str] | Strings) -> Strings:
-    column: Column = np.asarray(strings, np.dtypes.StringDType())
+    column: Column = np.asarray(strings, np.dtypes.StringDType)
     return column
 
 
@@ -27,10 +27,8 @@ class Lines:
     @classmethod
     def split(cls, text: bytes, separator: bytes = b"\0", first_line: int = 1) -> Self:
         """Cut at `separator`, or at blanks in a line without it. `text` ends with a newline."""
-        spans, firsts = fields.split_lines(text, ord(separator))
-        return cls(
-            text, spans, firsts[:-1], np.diff(firsts), np.arange(len(firsts) - 1) + first_line
-        )
+        spans, firsts, counts = fields.split_lines(text, ord(separator))
+        return cls(text, spans, firsts, counts, np.arange(first_line, first_line + len(firsts)))
 
     def __len__(self) -> int:
         return len(self.firsts)
@@ -43,15 +41,11 @@ class Lines:
     def row(self, row: int) -> list[str]:
         return fields.strings(self.text, self.spans[self.firsts[row] :][: self.counts[row]])
 
-    def column(self, column: int | Ints) -> Ints:
+    def column(self, column: int) -> Ints:
         """The span of that field of each line; an empty span where a line is too short."""
-        if not len(self.spans):
-            return np.zeros((len(self), 2), np.int64)
-        spans: Ints = self.spans.take(self.firsts + column, axis=0, mode="clip")
-        spans[(self.counts <= column) | (self.counts == 0)] = 0
-        return spans
+        return fields.column(self.spans, self.firsts, self.counts, column)
 
-    def numbers(self, column: int | Ints) -> Floats:
+    def numbers(self, column: int) -> Floats:
         """NaN where the field is no number."""
         return fields.numbers(self.text, self.column(column))
 

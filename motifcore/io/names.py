@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Column, Ints, Strings
+from ..arrays import Ints, Strings
 from ..kernels import fields
-from ..kernels.names import fingerprints, insert, padded
+from ..kernels.names import NameSet, pack
 from ..model.sequences import Note
-from .lines import as_strings
-
-_MAX_PADDED_BYTES = 128
 
 
 def line_spans(text: bytes) -> Ints:
@@ -25,33 +22,27 @@ def _as_lines(names: list[str]) -> tuple[bytes, Ints]:
 class UniqueNames:
     """Numbers missing names by their record, and gives repeated ones a suffix: a, a_2, a_3.
 
-    Only the names' 63-bit hashes are kept. A collision would cost a needless suffix, no more.
+    Only the names' hashes are kept. A collision would cost a needless suffix, no more.
     """
 
     def __init__(self) -> None:
-        self._hashes = np.zeros(1, np.uint64)
+        self._taken = NameSet()
         self._last_suffix: dict[str, int] = {}
         self._count = self._changed = 0
 
     def add(self, text: bytes, spans: Ints) -> Strings:
-        """The names at these spans of `text`, changed where they must be."""
-        sizes = spans[:, 1] - spans[:, 0]
-        missing = sizes == 0
-        if text.isascii() and 0 < sizes.min(initial=1) <= sizes.max(initial=0) <= _MAX_PADDED_BYTES:
-            names: Column = padded(text, spans, sizes.max()).astype(np.dtypes.StringDType())
-        else:
-            decoded = enumerate(fields.strings(text, spans), self._count + 1)
-            words = [name or str(number) for number, name in decoded]
-            names, (text, spans) = as_strings(words), _as_lines(words)
-        self._make_room(len(spans))
-        repeated = insert(self._hashes, fingerprints(text, spans))
-        self._changed += int(np.count_nonzero(repeated | missing))
-        rows = np.flatnonzero(repeated)
-        stems = names[rows]
-        while len(rows):
-            names[rows] = proposed = [self._next_name(stem) for stem in stems.tolist()]
-            taken = insert(self._hashes, fingerprints(*_as_lines(proposed)))
-            rows, stems = rows[taken], stems[taken]
+        """The names at these spans of `text`, which is UTF-8, changed where they must be."""
+        missing = (spans[:, 0] == spans[:, 1]).nonzero()[0].tolist()
+        if missing:
+            given = enumerate(fields.strings(text, spans), self._count + 1)
+            text, spans = _as_lines([name or str(number) for number, name in given])
+        names, rows = pack(text, spans), self._taken.add(text, spans)
+        self._count += len(spans)
+        self._changed += len({*missing, *rows})
+        while rows:
+            proposed = [self._next_name(stem) for stem in fields.strings(text, spans[rows])]
+            names[rows] = proposed
+            rows = [rows[taken] for taken in self._taken.add(*_as_lines(proposed))]
         return names
 
     def number(self, count: int) -> Strings:
@@ -61,13 +52,6 @@ class UniqueNames:
     @property
     def note(self) -> Note:
         return Note("repeated or missing names were made unique", self._changed)
-
-    def _make_room(self, count: int) -> None:
-        self._count += count
-        if 3 * self._count > 2 * len(self._hashes):
-            earlier = self._hashes[self._hashes != 0]
-            self._hashes = np.zeros(1 << (3 * self._count // 2).bit_length(), np.uint64)
-            insert(self._hashes, earlier)
 
     def _next_name(self, stem: str) -> str:
         self._last_suffix[stem] = suffix = self._last_suffix.get(stem, 1) + 1

@@ -31,7 +31,8 @@ def protected_inputs() -> Iterator[None]:
 
 def remember_input(file: Target | int) -> None:
     """For a reader that opens its file by other means than `open_bytes`."""
-    _inputs.get([]).append(os.stat(file))
+    if (inputs := _inputs.get(None)) is not None:
+        inputs.append(os.stat(file))
 
 
 def check_output(path: Target) -> None:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Strands, Strings
+from ..arrays import Floats, Ints, Strands
 from ..errors import InputError
+from .contigs import Contigs
 from .intervals import read_bounds, refuse_line, split_table, whole_lines, without_remarks
-from .lines import Lines, as_strings
+from .lines import Lines
 from .peak_layouts import Layout, find_layout, titles
 
 MAX_PEAK_BYTES = 1 << 29
@@ -26,7 +27,7 @@ class Peaks:
     """A peak file's rows, strongest first. Summits are positions on the contig, or NO_SUMMIT."""
 
     label: str
-    contigs: Strings
+    contigs: Contigs
     starts: Ints
     ends: Ints
     strands: Strands
@@ -47,10 +48,10 @@ def read_peaks(blocks: Iterable[bytes], label: str) -> Peaks:
     if "" in names:
         raise refuse_line(rows, int((indices == names.index("")).argmax()), label, "no contig")
     signal = _read_signal(rows, layout, label)
-    order = np.arange(len(rows)) if signal is None else np.argsort(-signal, kind="stable")
+    order = slice(None) if signal is None else np.argsort(-signal, kind="stable")
     return Peaks(
         label,
-        as_strings(names)[indices[order]],
+        Contigs(names, indices[order]),
         starts[order],
         ends[order],
         _read_strands(rows, layout)[order],

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import InputError, OptionError
+from ..kernels.letters import blanks
 from ..kernels.segments import gather
-from ..model.alphabet import UNKNOWN
 from ..model.sequences import Note, Sequences
 from .input_options import InputOptions
 
@@ -38,12 +38,13 @@ def trimmed(sequences: Sequences, size: int) -> Sequences:
 
 
 def without_blacklisted(sequences: Sequences, blacklist: "Peaks", label: str) -> Sequences:
+    from .contigs import Contigs
     from .windows import blacklisted
 
     if (locations := sequences.locations) is None:
         raise _needs_locations("--blacklist", label)
     ends = locations.starts + sequences.lengths
-    listed = blacklisted(locations.contigs, locations.starts, ends, blacklist)
+    listed = blacklisted(Contigs.of(locations.contigs), locations.starts, ends, blacklist)
     if listed.all():
         raise InputError(f"{label}: every sequence is blacklisted")
     note = Note("blacklisted sequences were dropped", int(listed.sum()), dropped=True)
@@ -52,16 +53,13 @@ def without_blacklisted(sequences: Sequences, blacklist: "Peaks", label: str) ->
 
 def without_blanks(sequences: Sequences, label: str) -> Sequences:
     """Drops what has no A, C, G or T."""
-    usable = sequences.lengths > 0
-    starts = sequences.offsets[:-1][usable]
-    if (sequences.codes[starts] == UNKNOWN).any():
-        usable[usable] = np.minimum.reduceat(sequences.codes, starts) < UNKNOWN
-    if not usable.any():
-        raise InputError(f"{label}: no sequence has an A, C, G or T that is not masked")
-    if usable.all():
+    blank = blanks(sequences.codes, sequences.offsets)
+    if not blank:
         return sequences
-    note = Note("sequences that are empty or all N were dropped", int((~usable).sum()), True)
-    return noted(sequences.take(usable), note)
+    if len(blank) == len(sequences):
+        raise InputError(f"{label}: no sequence has an A, C, G or T that is not masked")
+    note = Note("sequences that are empty or all N were dropped", len(blank), dropped=True)
+    return noted(sequences.take(np.delete(np.arange(len(sequences)), blank)), note)
 
 
 def with_coverage(sequences: Sequences, options: InputOptions, label: str) -> Sequences:

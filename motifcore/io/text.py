@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import BinaryIO, TextIO, TypeAlias
 
 from ..errors import InputError
@@ -27,7 +27,14 @@ class _Decompressed(io.RawIOBase):
     """Reports damage as an InputError: each decompressor has exceptions of its own."""
 
     def __init__(self, stream: BinaryIO, label: str) -> None:
-        self._stream, self._label = stream, label
+        from xopen import xopen
+
+        self._packed, self._label = stream, label
+        self._stream = xopen(stream, "rb", threads=0)
+
+    def close(self) -> None:
+        with self._packed, self._stream:
+            super().close()
 
     def readable(self) -> bool:
         return True
@@ -41,22 +48,16 @@ class _Decompressed(io.RawIOBase):
         return count
 
 
-@contextmanager
-def open_bytes(source: Source) -> Iterator[BinaryIO]:
+def open_bytes(source: Source) -> BinaryIO:
     """The input's bytes. Compression is recognised by content, whatever the file is called."""
-    with ExitStack() as stack:
-        piped = source == "-"
-        file = stack.enter_context(io.FileIO(0 if piped else source, "r", not piped))
-        remember_input(file.fileno())
-        file.name = ""  # or xopen would trust the extension
-        stream = io.BufferedReader(file)
-        if not stream.peek(1).startswith(_FIRST_BYTES_OF_ARCHIVES):
-            yield stream
-            return
-        from xopen import xopen
-
-        inflated = stack.enter_context(xopen(stream, "rb", threads=0))
-        yield io.BufferedReader(_Decompressed(inflated, describe(source)))
+    piped = source == "-"
+    file = io.FileIO(0 if piped else source, "r", not piped)
+    remember_input(file.fileno())
+    file.name = ""  # or xopen would trust the extension
+    stream = io.BufferedReader(file)
+    if stream.peek(1).startswith(_FIRST_BYTES_OF_ARCHIVES):
+        return io.BufferedReader(_Decompressed(stream, describe(source)))
+    return stream
 
 
 @contextmanager

@@ -1,48 +1,54 @@
 """From peaks to windows of a genome."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Codes, Floats, Ints, Strings
+from ..arrays import Bools, Codes, Floats, Ints, Strands
 from ..errors import InputError
-from ..kernels.names import region_names
-from ..model.regions import Regions, distinct, mirror
-from ..model.sequences import Locations, Note
-from .contigs import alias, examples, match_contigs
+from ..kernels.letters import reverse_complement
+from ..kernels.rows import Cells, format_rows
+from ..model.regions import MAX_POSITION, Regions
+from ..model.sequences import Note
+from .contigs import Contigs, alias, examples, match_contigs
 from .genome import GenomeFile
 from .input_options import WHOLE
 from .peaks import NO_SUMMIT, Peaks
+from .tables import Field, cells
 
 SIZE_AT_SUMMIT = 101
 SIZE_AT_MIDDLE = 201
 MAX_BASES = 1 << 32
-_COMPLEMENT = np.frombuffer(
-    bytes.maketrans(b"ACGTURYKMBVDHacgturykmbvdh", b"TGCAAYRMKVBHDtgcaayrmkvbhd"), np.uint8
-)
+_COMPLEMENTS = bytes.maketrans(b"ACGTURYKMBVDHacgturykmbvdh", b"TGCAAYRMKVBHDtgcaayrmkvbhd")
 
 
 @dataclass(frozen=True, eq=False)
 class Windows:
     """Intervals that lie within a genome. Summits count from each window's 5' end."""
 
-    locations: Locations
+    contigs: Contigs
+    starts: Ints
     lengths: Ints
+    strands: Strands
     summits: Ints
     signal: Floats | None
     notes: tuple[Note, ...]
 
-    def names(self) -> bytes:
+    def names(self, rows: slice = slice(None)) -> bytes:
         """As bedtools names them, one a line."""
-        where = self.locations
-        ends = where.starts + self.lengths
-        return region_names(*distinct(where.contigs), where.starts, ends, where.strands)
+        starts, reverse = self.starts[rows], self.strands[rows] < 0
+        contigs, strands = (self._names, self.contigs.numbers[rows]), (cells(["", "(-)"]), reverse)
+        columns: list[Field] = [contigs, starts, starts + self.lengths[rows], strands]
+        return format_rows(columns, [b":", b"-", b"", b"\n"])
+
+    @cached_property
+    def _names(self) -> Cells:
+        return cells(self.contigs.names, spreadsheet_safe=False)
 
     def letters(self, genome: GenomeFile) -> Codes:
-        starts = self.locations.starts
-        letters = genome.letters(self.locations.contigs, starts, starts + self.lengths)
-        places, mirrored = mirror(self.lengths, self.locations.strands < 0)
-        letters[places] = _COMPLEMENT[letters[mirrored]]
+        letters = genome.letters(self.contigs, self.starts, self.starts + self.lengths)
+        reverse_complement(letters, self.lengths, self.strands, _COMPLEMENTS)
         return letters
 
 
@@ -69,12 +75,24 @@ def window_bounds(peaks: Peaks, size: int | str) -> tuple[Ints, Ints]:
     return starts, ends
 
 
-def blacklisted(contigs: Strings, starts: Ints, ends: Ints, blacklist: Peaks) -> Bools:
-    names, indices = distinct(contigs)
-    listed, listed_indices = distinct(blacklist.contigs)
-    numbers = np.array(match_contigs(names, listed), np.int64)
-    regions = Regions(listed_indices, blacklist.starts, blacklist.ends)
-    return regions.overlaps(numbers[indices], starts, ends)
+def blacklisted(contigs: Contigs, starts: Ints, ends: Ints, blacklist: Peaks) -> Bools:
+    numbers = np.array(match_contigs(contigs.names, blacklist.contigs.names), np.int64)
+    regions = Regions(blacklist.contigs.numbers, blacklist.starts, blacklist.ends)
+    return regions.overlaps(numbers[contigs.numbers], starts, ends)
+
+
+def _copies(contigs: Contigs, starts: Ints, ends: Ints, strands: Strands) -> Bools:
+    """The intervals that equal an earlier one. Few share a start, and only those are compared."""
+    places = contigs.numbers * (MAX_POSITION + 1) + starts
+    order, copies = np.argsort(places), np.zeros(len(starts), bool)
+    ties = np.flatnonzero(np.diff(places[order]) == 0)
+    tied = np.zeros_like(copies)
+    tied[order[ties]] = tied[order[ties + 1]] = True
+    rows = np.flatnonzero(tied)
+    keys = np.stack([contigs.numbers[rows], starts[rows], ends[rows], strands[rows]])
+    order = np.lexsort(keys)
+    copies[rows[order[1:]]] = ~np.diff(keys[:, order]).any(axis=0)
+    return copies
 
 
 def place_windows(
@@ -87,12 +105,12 @@ def place_windows(
 ) -> Windows:
     """The usable windows, strongest first, with a note for each reason to drop one."""
     starts, ends = window_bounds(peaks, size)
-    contigs, limits = genome.locate(peaks.contigs, starts, ends)
+    contigs, limits = genome.find(peaks.contigs, starts, ends)
     unknown = limits < 0
     past_end = ~unknown & (np.maximum(peaks.starts, peaks.summits) >= limits)
     _check_assembly(peaks, genome, limits, past_end)
 
-    missing = examples(distinct(contigs[unknown])[0])
+    missing = examples(contigs.take(unknown).counts())
     reasons = {
         f"peaks on contigs that the genome lacks ({missing}) were dropped": unknown,
         "peaks past a contig's end were dropped; is the assembly right?": past_end,
@@ -102,9 +120,7 @@ def place_windows(
         reach = np.minimum(starts, peaks.starts), np.maximum(ends, peaks.ends)
         reasons["blacklisted peaks were dropped"] = blacklisted(contigs, *reach, blacklist)
     if not keep_copies:
-        keys = np.stack([distinct(contigs)[1], starts, ends, peaks.strands])
-        order, copies = np.lexsort(keys), np.zeros(len(starts), bool)
-        copies[order[1:]] = ~np.diff(keys[:, order]).any(axis=0)
+        copies = _copies(contigs, starts, ends, peaks.strands)
         reasons["peaks with the same window as an earlier one were dropped"] = copies
     notes, kept = [], np.ones(len(starts), bool)
     for message, dropped in reasons.items():
@@ -115,22 +131,27 @@ def place_windows(
         raise InputError(f"{peaks.label}: no peak is left: {causes} (see --size)")
 
     rows = np.flatnonzero(kept)[:top]
-    locations = Locations(contigs, starts, peaks.strands).take(rows)
-    summits = np.where(peaks.strands > 0, _centres(peaks) - starts, ends - 1 - _centres(peaks))
+    lengths, strands = (ends - starts)[rows], peaks.strands[rows]
+    summits = np.clip((_centres(peaks) - starts)[rows], 0, lengths - 1)
     return Windows(
-        locations,
-        (ends - starts)[rows],
-        np.clip(summits, 0, ends - starts - 1)[rows],
+        contigs.take(rows),
+        starts[rows],
+        lengths,
+        strands,
+        np.where(strands > 0, summits, lengths - 1 - summits),
         None if peaks.signal is None else peaks.signal[rows],
         (*notes, *_remarks(peaks, size, contigs, rows, top)),
     )
 
 
 def _remarks(
-    peaks: Peaks, size: int | str, contigs: Strings, rows: Ints, top: int | None
+    peaks: Peaks, size: int | str, contigs: Contigs, rows: Ints, top: int | None
 ) -> list[Note]:
     notes = []
-    if len(renamed := np.flatnonzero(contigs != peaks.contigs)):
+    if contigs is not peaks.contigs:
+        lost = set(peaks.contigs.names) - set(contigs.names)
+        is_lost = np.array([name in lost for name in peaks.contigs.names])
+        renamed = np.flatnonzero(is_lost[peaks.contigs.numbers])
         pair = f"{peaks.contigs[renamed[0]]!r} as {contigs[renamed[0]]!r}"
         notes.append(Note(f"peaks had their contig read by an alias, such as {pair}", len(renamed)))
     if size != WHOLE:
@@ -138,7 +159,7 @@ def _remarks(
         notes.append(Note(f"peaks have no summit; took {size} bases round the middle", int(count)))
     elif count := np.count_nonzero((peaks.ends - peaks.starts)[rows] <= 1):
         notes.append(Note(f"peaks of one base were extended to {SIZE_AT_SUMMIT}", int(count)))
-    if peaks.signal is None and top is not None and top < len(contigs):
+    if peaks.signal is None and top is not None and top < len(peaks.starts):
         notes.append(Note("peaks were taken in file order, as the file has no signal", len(rows)))
     return notes
 
@@ -153,11 +174,11 @@ def _check_assembly(peaks: Peaks, genome: GenomeFile, limits: Ints, past_end: Bo
     if not known:
         raise InputError(
             f"{peaks.label}: none of the {len(limits):,} peaks is on a contig of {genome.label}; "
-            f"the peaks are on {examples(distinct(peaks.contigs)[0])} and the genome has "
+            f"the peaks are on {examples(peaks.contigs.names)} and the genome has "
             f"{examples(genome.lengths)}"
         )
-    names, indices = distinct(peaks.contigs[past_end])
-    counts = np.bincount(indices)[[alias(name) != "m" for name in names]]
+    strays = peaks.contigs.take(past_end).counts()
+    counts = np.array([count for name, count in strays.items() if alias(name) != "m"], np.int64)
     total = counts.sum()
     if total > known / 2 or (total >= 8 and total > known / 50) or (counts >= 2).sum() >= 3:
         row = past_end.argmax()

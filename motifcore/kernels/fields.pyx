@@ -2,8 +2,10 @@
 
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.math cimport NAN
-from libc.stdint cimport int8_t, int64_t, uint8_t
-from libc.string cimport memchr, memcmp
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memchr, memcmp, memset
+
+from .spans cimport check_spans, eight_bytes, fingerprint
 
 import numpy as np
 
@@ -12,6 +14,12 @@ cdef extern from "Python.h":
     # Unlike strtod, it ignores the locale.
     double PyOS_string_to_double(const char*, char**, void*)
     void PyErr_Clear()
+
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll"(uint64_t bits) noexcept nogil
+
+cdef enum:
+    RECENT_CATEGORIES = 1024
 
 
 cdef inline bint is_blank(uint8_t byte) noexcept nogil:
@@ -26,6 +34,20 @@ cdef inline bint all_digits(const uint8_t* text, int64_t start, int64_t end) noe
     while start < end and is_digit(text[start]):
         start += 1
     return start == end
+
+
+cdef inline int64_t next_blank(const uint8_t* text, int64_t i, int64_t end) noexcept nogil:
+    """Eight bytes at a time: taking 33 from each makes the first blank borrow its top bit."""
+    cdef uint64_t word, blanks
+    while i + 8 <= end:
+        word = eight_bytes(text + i)
+        blanks = (word - 0x2121212121212121ULL) & ~word & 0x8080808080808080ULL
+        if blanks:
+            return i + lowest_bit(blanks) // 8
+        i += 8
+    while i < end and not is_blank(text[i]):
+        i += 1
+    return i
 
 
 cdef inline bint trim(const uint8_t* text, int64_t* span) noexcept nogil:
@@ -47,9 +69,7 @@ cdef int64_t mc_split_words(
         if i == end:
             return count
         spans[2 * count] = i
-        while i < end and not is_blank(text[i]):
-            i += 1
-        spans[2 * count + 1] = i
+        spans[2 * count + 1] = i = next_blank(text, i, end + 1)
         count += 1
 
 
@@ -93,37 +113,49 @@ cdef int64_t mc_split_row(
 
 
 def split_lines(bytes text, uint8_t separator=0):
-    """The (start, end) of every field, and the index of each line's first field, then the total.
+    """The (start, end) of every field; and each line's first field and count of fields.
 
     `text` ends with a newline. Without a `separator`, lines are cut at runs of blanks.
     """
     cdef const uint8_t* data = text
-    cdef int64_t size = len(text), lines = 0, bound = 0, line, i, end, count
+    cdef int64_t size = len(text), lines = 0, bound = 0, total = 0, line, i, end, start
+    cdef uint8_t newlines, borders
     with nogil:
-        for i in range(size):
-            lines += data[i] == b"\n"
-            bound += is_blank(data[i]) | (data[i] == separator)
-    spans, firsts = np.empty((bound + 1, 2), np.int64), np.zeros(lines + 1, np.int64)
+        for start in range(0, size, 128):  # counts that fit a byte are added a vector at a time
+            newlines = borders = 0
+            for i in range(start, min(start + 128, size)):
+                newlines += data[i] == b"\n"
+                borders += is_blank(data[i]) | (data[i] == separator)
+            lines, bound = lines + newlines, bound + borders
+    spans = np.empty((bound + 1, 2), np.int64)
+    firsts, counts = np.empty(lines, np.int64), np.empty(lines, np.int64)
     cdef int64_t[:, ::1] span = spans
-    cdef int64_t[::1] first = firsts
+    cdef int64_t[::1] first = firsts, count = counts
     with nogil:
         i = 0
         for line in range(lines):
             end = <const uint8_t*>memchr(data + i, b"\n", size - i) - data
             if separator:
-                count = mc_split_row(data, i, end, separator, &span[first[line], 0])
+                count[line] = mc_split_row(data, i, end, separator, &span[total, 0])
             else:
-                count = mc_split_words(data, i, end, &span[first[line], 0])
-            first[line + 1] = first[line] + count
-            i = end + 1
-    return spans[:first[lines]], firsts
+                count[line] = mc_split_words(data, i, end, &span[total, 0])
+            first[line] = total
+            total, i = total + count[line], end + 1
+    return spans[:total], firsts, counts
 
 
-cdef check(bytes text, const int64_t[:, ::1] spans):
-    cdef int64_t i, size = len(text)
-    for i in range(spans.shape[0]):
-        if not 0 <= spans[i, 0] <= spans[i, 1] <= size:
-            raise IndexError(f"span {i} lies outside the text")
+def column(
+    const int64_t[:, ::1] spans, const int64_t[:] firsts, const int64_t[:] counts, int64_t number
+):
+    """That field of each line, or the last for -1; an empty span where a line is too short."""
+    chosen = np.zeros((firsts.shape[0], 2), np.int64)
+    cdef int64_t[:, ::1] span = chosen
+    cdef int64_t i, field
+    for i in range(firsts.shape[0]):
+        field = number + counts[i] if number < 0 else number
+        if 0 <= field < counts[i]:
+            span[i, 0], span[i, 1] = spans[firsts[i] + field, 0], spans[firsts[i] + field, 1]
+    return chosen
 
 
 cdef double read_number(const char* text, int64_t start, int64_t end) noexcept:
@@ -152,7 +184,7 @@ cdef double read_number(const char* text, int64_t start, int64_t end) noexcept:
 
 def numbers(bytes text, const int64_t[:, ::1] spans):
     """Each span as a number, or NaN."""
-    check(text, spans)
+    check_spans(text, spans)
     values = np.empty(spans.shape[0])
     cdef double[::1] value = values
     cdef int64_t i
@@ -163,7 +195,7 @@ def numbers(bytes text, const int64_t[:, ::1] spans):
 
 def strings(bytes text, const int64_t[:, ::1] spans):
     """Each span as a string."""
-    check(text, spans)
+    check_spans(text, spans)
     cdef const char* data = text
     cdef int64_t i
     return [
@@ -174,22 +206,26 @@ def strings(bytes text, const int64_t[:, ::1] spans):
 
 def categories(bytes text, const int64_t[:, ::1] spans):
     """The distinct strings in order of appearance, and each span's index among them."""
-    check(text, spans)
+    check_spans(text, spans)
     indices = np.empty(spans.shape[0], np.int64)
     cdef int64_t[::1] index = indices
-    cdef const char* data = text
-    cdef int64_t i, size
+    cdef const uint8_t* data = text
+    cdef int64_t[RECENT_CATEGORIES] recent  # by its hash, a row with that string
+    cdef int64_t i, size, slot, row
     cdef dict known = {}
+    memset(recent, 0, sizeof(recent))
     for i in range(spans.shape[0]):
         size = spans[i, 1] - spans[i, 0]
+        slot = fingerprint(data + spans[i, 0], size) % RECENT_CATEGORIES
+        row = recent[slot]
         if (
-            i and size == spans[i - 1, 1] - spans[i - 1, 0]
-            and memcmp(data + spans[i, 0], data + spans[i - 1, 0], size) == 0
+            i and size == spans[row, 1] - spans[row, 0]
+            and memcmp(data + spans[i, 0], data + spans[row, 0], size) == 0
         ):
-            index[i] = index[i - 1]
+            index[i] = index[row]
         else:
-            name = PyUnicode_DecodeUTF8(data + spans[i, 0], size, "replace")
-            index[i] = known.setdefault(name, len(known))
+            name = PyUnicode_DecodeUTF8(<const char*>data + spans[i, 0], size, "replace")
+            index[i], recent[slot] = known.setdefault(name, len(known)), i
     return list(known), indices
 
 
@@ -197,12 +233,15 @@ cdef inline int64_t number_before(
     const uint8_t* text, int64_t first, int64_t* end, uint8_t mark
 ) noexcept nogil:
     """The number that ends at `end` and follows `mark`, or -1. Moves `end` back to the mark."""
-    cdef int64_t i = end[0], value = 0, scale = 1
-    while i > first and end[0] - i < 18 and (is_digit(text[i - 1]) or text[i - 1] == b","):
+    cdef int64_t i = end[0], value = 0, scale = 1, limit = max(first, i - 18)
+    cdef uint64_t digit
+    while i > limit:
+        digit = text[i - 1] - <uint64_t>48
+        if digit < 10:
+            value, scale = value + scale * digit, 10 * scale
+        elif text[i - 1] != b",":
+            break
         i -= 1
-        if text[i] != b",":
-            value += scale * (text[i] - 48)
-            scale *= 10
     if scale == 1 or i == first or text[i - 1] != mark:
         return -1
     end[0] = i - 1
@@ -226,31 +265,36 @@ cdef int8_t strand_before(const uint8_t* text, int64_t first, int64_t* end) noex
     return 1
 
 
-def regions(bytes text, const int64_t[:, ::1] spans):
-    """Read each span as [name::]contig:start-end[strand].
+def regions(bytes text, const int64_t[:, ::1] spans, const int64_t[::1] lengths):
+    """Read each span as [name::]contig:start-end[strand], an interval of the given length.
 
-    Returns the contigs' spans, the (start, end) pairs as written, and the strands. A span of
-    another form has strand 0.
+    The length tells a 0-based start from a 1-based one. Returns the contigs' spans, the 0-based
+    starts, the strands, and which spans fit. One that does not is all of a contig of its name.
     """
-    check(text, spans)
-    cdef int64_t count = spans.shape[0], i, first, end, start
-    contigs, bounds = np.array(spans), np.zeros((count, 2), np.int64)
-    strands = np.zeros(count, np.int8)
-    cdef int64_t[:, ::1] contig = contigs, bound = bounds
+    check_spans(text, spans)
+    cdef int64_t count = spans.shape[0], i, first, end, start, left, right
+    if lengths.shape[0] != count:
+        raise ValueError("each span needs a length")
+    contigs, starts = np.empty((count, 2), np.int64), np.empty(count, np.int64)
+    strands, located = np.empty(count, np.int8), np.empty(count, bool)
+    cdef int64_t[:, ::1] contig = contigs
+    cdef int64_t[::1] position = starts
     cdef int8_t[::1] strand = strands
+    cdef uint8_t[::1] fits = located
     cdef const uint8_t* data = text
-    cdef int8_t direction
-    with nogil:
-        for i in range(count):
-            first, end = spans[i, 0], spans[i, 1]
-            direction = strand_before(data, first, &end)
-            bound[i, 1] = number_before(data, first, &end, b"-")
-            bound[i, 0] = number_before(data, first, &end, b":")
-            start = end
-            while start > first and not (
-                start - first >= 2 and data[start - 1] == b":" and data[start - 2] == b":"
-            ):
-                start -= 1
-            if bound[i, 0] >= 0 and bound[i, 1] >= 0 and start < end:
-                contig[i, 0], contig[i, 1], strand[i] = start, end, direction
-    return contigs, bounds, strands
+    for i in range(count):
+        first, end = spans[i, 0], spans[i, 1]
+        strand[i] = strand_before(data, first, &end)
+        right = number_before(data, first, &end, b"-")
+        left = number_before(data, first, &end, b":")
+        start = end
+        while start > first and not (
+            data[start - 1] == b":" and start - first >= 2 and data[start - 2] == b":"
+        ):
+            start -= 1
+        position[i] = right - lengths[i]
+        fits[i] = start < end and right >= 0 and 0 <= position[i] <= left <= position[i] + 1
+        if not fits[i]:
+            start, end, position[i], strand[i] = first, spans[i, 1], 0, 1
+        contig[i, 0], contig[i, 1] = start, end
+    return contigs, starts, strands, located

@@ -1,94 +1,123 @@
-"""Many names at once, as spans of one text."""
+# distutils: define_macros=NPY_TARGET_VERSION=NPY_2_0_API_VERSION
+"""Many names at once, as spans of one text or as NumPy's strings, without an object for each.
 
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+NumPy's own casts and indexing of strings take several times as long.
+"""
+
+cimport numpy as cnp
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
+
+from .spans cimport check_spans, fingerprint
 
 import numpy as np
 
 
-cdef inline uint64_t fingerprint(const uint8_t* text, int64_t size) noexcept nogil:
-    """FNV-1a, with the high half folded into the low one. Never 0."""
-    cdef uint64_t value = 0xCBF29CE484222325ULL
+cdef extern from *:
+    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
+
+
+cnp.import_array()
+
+cdef enum:
+    HASHES_AT_ONCE = 64  # their slots are then fetched from memory together
+
+cdef object StringDType = np.dtypes.StringDType
+
+
+cdef inline cnp.npy_string_allocator* lock(cnp.ndarray strings) noexcept:
+    return cnp.NpyString_acquire_allocator(<cnp.PyArray_StringDTypeObject*>cnp.PyArray_DESCR(strings))
+
+
+cdef inline cnp.npy_packed_static_string* entry(cnp.ndarray strings, int64_t row) noexcept:
+    return <cnp.npy_packed_static_string*>cnp.PyArray_GETPTR1(strings, row)
+
+
+def pack(bytes text, const int64_t[:, ::1] spans):
+    """The spans, which must be UTF-8, as an array of strings."""
+    check_spans(text, spans)
+    cdef cnp.ndarray strings = np.empty(spans.shape[0], StringDType())
+    cdef const char* data = text
+    cdef cnp.npy_string_allocator* allocator = lock(strings)
     cdef int64_t i
-    for i in range(size):
-        value = (value ^ text[i]) * 0x100000001B3ULL
-    return (value ^ value >> 32) | 1ULL << 63
+    cdef int failed = 0
+    for i in range(spans.shape[0]):
+        failed |= cnp.NpyString_pack(
+            allocator, entry(strings, i), data + spans[i, 0], spans[i, 1] - spans[i, 0]
+        )
+    cnp.NpyString_release_allocator(allocator)
+    if failed:
+        raise MemoryError
+    return strings
 
 
-def fingerprints(bytes text, const int64_t[:, ::1] spans):
-    """A hash of each span, which must lie within the text."""
-    hashes = np.empty(spans.shape[0], np.uint64)
-    cdef uint64_t[::1] target = hashes
-    cdef const uint8_t* data = text
-    cdef int64_t i
-    with nogil:
-        for i in range(spans.shape[0]):
-            target[i] = fingerprint(data + spans[i, 0], spans[i, 1] - spans[i, 0])
-    return hashes
+cdef int64_t copy_lines(cnp.ndarray strings, const char* ending, int64_t extra, char* text) noexcept:
+    """Returns the size of the lines. Without `text`, nothing is copied."""
+    cdef cnp.npy_string_allocator* allocator = lock(strings)
+    cdef cnp.npy_static_string string
+    cdef int64_t i, size = 0
+    for i in range(cnp.PyArray_DIM(strings, 0)):
+        if cnp.NpyString_load(allocator, entry(strings, i), &string):
+            string.size = 0
+        if text:
+            memcpy(text + size, string.buf, string.size)
+            memcpy(text + size + string.size, ending, extra)
+        size += string.size + extra
+    cnp.NpyString_release_allocator(allocator)
+    return size
 
 
-def insert(uint64_t[::1] table, const uint64_t[::1] hashes):
-    """Add to an open-addressed table, whose size is a power of 2 and leaves room. 0 is a free slot.
-
-    Returns which hashes were there already.
-    """
-    repeats = np.zeros(hashes.shape[0], np.uint8)
-    cdef uint8_t[::1] repeat = repeats
-    cdef uint64_t slot, mask = table.shape[0] - 1
-    cdef int64_t i
-    with nogil:
-        for i in range(hashes.shape[0]):
-            slot = hashes[i] & mask
-            while table[slot] and table[slot] != hashes[i]:
-                slot = (slot + 1) & mask
-            repeat[i] = table[slot] != 0
-            table[slot] = hashes[i]
-    return repeats.view(bool)
+def as_lines(cnp.ndarray strings not None, bytes ending=b"\n"):
+    """The strings as UTF-8, each followed by `ending`."""
+    if not isinstance(strings.dtype, StringDType) or strings.ndim != 1:
+        raise TypeError("strings must be a row of StringDType")
+    cdef bytes text = PyBytes_FromStringAndSize(NULL, copy_lines(strings, ending, len(ending), NULL))
+    copy_lines(strings, ending, len(ending), text)
+    return text
 
 
-def padded(bytes text, const int64_t[:, ::1] spans, int64_t width):
-    """The spans as NumPy's fixed-width byte strings."""
-    rows = np.zeros((spans.shape[0], width), np.uint8)
-    cdef uint8_t[:, ::1] target = rows
-    cdef const uint8_t* data = text
-    cdef int64_t i
-    with nogil:
-        for i in range(spans.shape[0]):
-            memcpy(&target[i, 0], data + spans[i, 0], min(spans[i, 1] - spans[i, 0], width))
-    return rows.view(f"S{width}").ravel()
+cdef inline bint mc_insert(uint64_t* table, uint64_t mask, uint64_t value) noexcept nogil:
+    cdef uint64_t slot = value & mask
+    while table[slot] and table[slot] != value:
+        slot = (slot + 1) & mask
+    cdef bint is_repeat = table[slot] != 0
+    table[slot] = value
+    return is_repeat
 
 
-cdef inline int64_t write_number(uint8_t* text, uint8_t mark, uint64_t value) noexcept nogil:
-    cdef int64_t i, digits = 1
-    cdef uint64_t rest = value // 10
-    while rest:
-        digits, rest = digits + 1, rest // 10
-    text[0] = mark
-    for i in range(digits, 0, -1):
-        text[i], value = 48 + value % 10, value // 10
-    return digits + 1
+cdef class NameSet:
+    """The names' 63-bit hashes, in an open-addressed table. 0 is a free slot."""
 
+    cdef uint64_t[::1] table
+    cdef int64_t count, size
 
-def region_names(
-    list contigs, const int64_t[::1] indices,
-    const int64_t[::1] starts, const int64_t[::1] ends, const int8_t[::1] strands,
-):
-    """A line contig:start-end for each interval, with (-) after it on the minus strand."""
-    cdef list encoded = [contig.encode() for contig in contigs]
-    sizes = np.array([len(contig) for contig in encoded], np.int64)
-    text = np.empty((sizes[indices] + 46).sum(), np.uint8)  # 2 marks, 40 digits, (-), a newline
-    cdef uint8_t[::1] target = text
-    cdef int64_t i, at = 0
-    cdef bytes name
-    for i in range(indices.shape[0]):
-        name = encoded[indices[i]]
-        memcpy(&target[at], <const char*>name, len(name))
-        at += len(name)
-        at += write_number(&target[at], b":", starts[i])
-        at += write_number(&target[at], b"-", ends[i])
-        if strands[i] < 0:
-            memcpy(&target[at], b"(-)", 3)
-            at += 3
-        target[at] = b"\n"
-        at += 1
-    return text[:at].tobytes()
+    cdef make_room(self, int64_t count):
+        self.count += count
+        if 2 * self.count < self.size:
+            return
+        cdef int64_t i, size = 1 << int(2 * self.count).bit_length()
+        cdef uint64_t[::1] table = np.zeros(size, np.uint64)
+        for i in range(self.size):
+            if self.table[i]:
+                mc_insert(&table[0], size - 1, self.table[i])
+        self.table, self.size = table, size
+
+    def add(self, bytes text, const int64_t[:, ::1] spans):
+        """Returns the rows whose name was there already."""
+        check_spans(text, spans)
+        self.make_room(spans.shape[0])
+        cdef const uint8_t* data = text
+        cdef uint64_t[HASHES_AT_ONCE] hashes
+        cdef int64_t i, last, first = 0
+        cdef list repeats = []
+        while first < spans.shape[0]:
+            last = min(first + HASHES_AT_ONCE, spans.shape[0])
+            for i in range(first, last):
+                hashes[i - first] = fingerprint(data + spans[i, 0], spans[i, 1] - spans[i, 0])
+                prefetch(&self.table[hashes[i - first] & (self.size - 1)])
+            for i in range(first, last):
+                if mc_insert(&self.table[0], self.size - 1, hashes[i - first]):
+                    repeats.append(i)
+            first = last
+        return repeats

@@ -21,13 +21,6 @@ def spread(starts: Ints, lengths: Ints) -> Ints:
     return positions
 
 
-def mirror(lengths: Ints, chosen: Bools) -> tuple[Ints, Ints]:
-    """The places of the chosen sequences' bases in their buffer, forwards and backwards."""
-    ends, lengths = np.cumsum(lengths)[chosen], lengths[chosen]
-    places = spread(ends - lengths, lengths)
-    return places, np.repeat(2 * ends - lengths - 1, lengths) - places
-
-
 class Regions:
     """The union of intervals, whose contigs are given as numbers. Contig -1 holds nothing.
 
@@ -50,7 +43,8 @@ class Regions:
 
     @staticmethod
     def _on_axis(contigs: Ints | int, positions: Ints | int) -> Ints:
-        on_axis: Ints = (contigs + 1) * (MAX_POSITION + 1) + np.clip(positions, 0, MAX_POSITION)
+        clipped = np.minimum(np.maximum(positions, 0), MAX_POSITION)  # np.clip is slow to call
+        on_axis: Ints = (contigs + 1) * (MAX_POSITION + 1) + clipped
         return on_axis
 
     def rank(self, contigs: Ints | int, positions: Ints | int) -> Ints:
@@ -66,8 +60,6 @@ class Regions:
     def within(self, contig: int, start: int, end: int) -> tuple[Ints, Ints]:
         """The starts and lengths of the set's stretches inside one interval, from its start."""
         first, last = self._on_axis(contig, np.array([start, end]))
-        rows = slice(
-            np.searchsorted(self._ends, first, "right"), np.searchsorted(self._starts, last)
-        )
+        rows = slice(self._ends.searchsorted(first, "right"), self._starts.searchsorted(last))
         starts = np.maximum(self._starts[rows], first)
         return starts - first, np.minimum(self._ends[rows], last) - starts

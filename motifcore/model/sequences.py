@@ -18,6 +18,12 @@ from .sites import Sites
 CHUNK_BASES = 1 << 16
 
 
+def chunks_of(offsets: Ints, bases: int) -> list[tuple[int, int]]:
+    """Ranges of rows that span about `bases` each."""
+    borders = np.searchsorted(offsets, np.arange(bases, offsets[-1], bases))
+    return list(pairwise(sorted({0, *borders.tolist(), len(offsets) - 1})))
+
+
 @dataclass(frozen=True)
 class Note:
     """Something a reader did to the input that the user should know about."""
@@ -63,7 +69,8 @@ class Sequences:
 
     def __post_init__(self) -> None:
         # Kernels index with these unchecked.
-        if self.offsets[0] != 0 or self.offsets[-1] != len(self.codes) or (self.lengths < 0).any():
+        falling = np.count_nonzero(self.lengths < 0)
+        if falling or self.offsets[0] != 0 or self.offsets[-1] != len(self.codes):
             raise InputError("offsets must rise from 0 to the number of codes")
         for field in ("names", "weights", "signal", "summits"):
             values = getattr(self, field)
@@ -112,7 +119,7 @@ class Sequences:
 
     @cached_property
     def lengths(self) -> Ints:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @cached_property
     def track(self) -> Track:
@@ -133,8 +140,7 @@ class Sequences:
 
     def chunks(self, bases: int = CHUNK_BASES) -> list[tuple[int, int]]:
         """Ranges of whole sequences with about `bases` bases each, to share among threads."""
-        borders = np.searchsorted(self.offsets, np.arange(bases, len(self.codes), bases))
-        return list(pairwise(sorted({0, *borders.tolist(), len(self)})))
+        return chunks_of(self.offsets, bases)
 
     def take(self, rows: Ints | Bools | slice) -> "Sequences":
         """The chosen sequences, with all that is known about each."""

@@ -275,7 +275,7 @@ def test_narrowpeak_rows_read_back_strongest_first(rows, separator, newline, siz
         for contig, start, length, signal in rows
     ).encode()
     peaks = read_peaks([content[at : at + size] for at in range(0, len(content), size)], "test")
-    columns = peaks.contigs, peaks.starts, peaks.ends - peaks.starts, peaks.signal
+    columns = peaks.contigs.strings(), peaks.starts, peaks.ends - peaks.starts, peaks.signal
     assert list(zip(*columns, strict=True)) == sorted(rows, key=lambda row: -row[3])
     assert (peaks.summits == peaks.starts + 1).all()
 

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -27,15 +26,6 @@ def command(
 
     Ns stay in place. Copy C of the sequence NAME is called NAME_shuffleC.
     """
-    import numpy as np
+    from ...pipeline.shuffles import write_shuffles
 
-    from ...io.fasta import write_fasta
-    from ...io.inputs import read_inputs
-    from ...parallel import Workers
-    from ...stats.shuffling import shuffle
-
-    sequences = read_inputs(source, None, options).peaks
-    with Workers(threads) as workers:
-        shuffled = shuffle(sequences, klet, copies, seed or 0, workers)
-    names = np.concatenate([sequences.labels + f"_shuffle{copy + 1}" for copy in range(copies)])
-    write_fasta(replace(shuffled, names=names), output)
+    write_shuffles(source, output, klet, copies, seed or 0, threads, **options)

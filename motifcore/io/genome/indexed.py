@@ -8,11 +8,10 @@ import numpy as np
 
 from ...arrays import Codes, Ints
 from ...errors import InputError
+from ..fasta import without_line_ends
 from ..text import Source, open_text
 from .base import GenomeFile
 from .random_access import ReadSlice, StaleIndex, first_bytes, is_bgzip, open_slices, read_spans
-
-_LINE_ENDS = b"\r\n"
 
 
 class _Entry(NamedTuple):
@@ -86,8 +85,8 @@ class IndexedFasta(GenomeFile):
                 for contig, (starts, ends) in zip(contigs, bounds, strict=True):
                     firsts, lasts = map(self._entries[contig].place, (starts, ends))
                     last = self._entries[contig].end
-                    text = read_spans(read, firsts.clip(max=last), lasts.clip(max=last), _LINE_ENDS)
-                    yield np.frombuffer(text, np.uint8)
+                    parts = read_spans(read, firsts.clip(max=last), lasts.clip(max=last))
+                    yield np.concatenate([without_line_ends(part) for part in parts])
         except StaleIndex:
             raise self._damaged() from None
 

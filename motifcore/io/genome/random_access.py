@@ -5,11 +5,12 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Codes, Ints
 from ...kernels.segments import gather
 from ..output import remember_input
 from ..text import Source
@@ -43,20 +44,20 @@ def open_slices(path: Source) -> Iterator[ReadSlice]:
         yield _inflating(read, path) if is_bgzip(path) else read
 
 
-def read_spans(read: ReadSlice, starts: Ints, ends: Ints, deleted: bytes = b"") -> bytes:
-    """The spans end to end, without the `deleted` bytes. Starts rise; near spans share a read."""
-    parts = []
-    for row in range(0, len(starts), _SPANS_AT_ONCE):
-        firsts, lasts = starts[row : row + _SPANS_AT_ONCE], ends[row : row + _SPANS_AT_ONCE]
-        reach = np.maximum.accumulate(lasts)
-        opens = np.concatenate([[True], firsts[1:] > reach[:-1] + _SKIPPED_BYTES])
-        offsets = firsts[opens]
-        sizes = reach[np.concatenate([opens[1:], [True]])] - offsets
-        text = b"".join(map(read, sizes.tolist(), offsets.tolist()))
-        places = firsts + (sizes.cumsum() - sizes - offsets)[opens.cumsum() - 1]
-        spans = gather(np.frombuffer(text, np.uint8), places, lasts - firsts)
-        parts.append(spans.tobytes().translate(None, deleted))
-    return b"".join(parts)
+def read_spans(read: ReadSlice, starts: Ints, ends: Ints) -> Iterator[Codes]:
+    """The spans end to end, a few at a time. Starts rise, and near spans share a read."""
+    opens = np.concatenate([[True], starts[1:] > np.maximum.accumulate(ends)[:-1] + _SKIPPED_BYTES])
+    opens[::_SPANS_AT_ONCE] = True
+    rows, reads, lengths = np.flatnonzero(opens), opens.cumsum() - 1, ends - starts
+    offsets = starts[rows]
+    sizes = np.maximum.reduceat(ends, rows) - offsets
+    places = starts + (sizes.cumsum() - sizes - offsets)[reads]
+    for batch, (first, last) in enumerate(pairwise([*reads[::_SPANS_AT_ONCE].tolist(), len(rows)])):
+        text = b"".join(map(read, sizes[first:last].tolist(), offsets[first:last].tolist()))
+        spans = slice(batch * _SPANS_AT_ONCE, (batch + 1) * _SPANS_AT_ONCE)
+        yield gather(
+            np.frombuffer(text, np.uint8), places[spans] - places[spans.start], lengths[spans]
+        )
 
 
 def _inflating(read: ReadSlice, path: Source) -> ReadSlice:

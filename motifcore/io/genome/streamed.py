@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Codes, Ints, Strings
+from ...arrays import Codes, Ints
 from ...errors import InputError
 from ...kernels.segments import gather
 from ...model.genome import SAMPLE_BASES, STRETCH_BASES, sample_stride
-from ...model.regions import Regions, distinct
-from ..contigs import alias
+from ...model.regions import Regions
+from ..contigs import Contigs, alias
 from ..fasta import AS_LETTERS, fasta_pieces
 from ..lines import Lines
 from ..text import Source, read_blocks
@@ -66,10 +67,10 @@ class StreamedFasta(GenomeFile):
             self._read_through()
         return self._lengths
 
-    def expect(self, contigs: Strings, starts: Ints, ends: Ints) -> None:
-        names, indices = distinct(contigs)
-        numbers = [self._aliases.setdefault(alias(name), len(self._aliases)) for name in names]
-        self._expected.append((np.array(numbers, np.int64)[indices], starts, ends))
+    def expect(self, contigs: Contigs, starts: Ints, ends: Ints) -> None:
+        aliases = self._aliases
+        numbers = [aliases.setdefault(alias(name), len(aliases)) for name in contigs.names]
+        self._expected.append((np.array(numbers, np.int64)[contigs.numbers], starts, ends))
 
     def expect_controls(self) -> None:
         self._for_controls = True
@@ -121,7 +122,8 @@ class StreamedFasta(GenomeFile):
         """For each part of each contig: its name, whether it is the first, and its letters."""
         contig = ""
         for piece in fasta_pieces(read_blocks(self.path), self.label, AS_LETTERS):
-            continued, *begun = np.split(piece.bases, piece.starts)
+            borders = pairwise([0, *piece.starts.tolist(), len(piece.bases)])
+            continued, *begun = (piece.bases[start:end] for start, end in borders)
             if len(continued):
                 yield contig, False, continued
             if begun:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Codes, Ints
 from ...errors import InputError
-from ...kernels.fasta import translate
+from ...kernels.letters import translate
 from ...kernels.twobit import overlay, unpack
 from ...model.regions import Regions
 from ..fasta import Piece
@@ -78,7 +78,7 @@ class TwoBit(GenomeFile):
     def _unpack(file: BinaryIO, record: _Record, starts: Ints, ends: Ints) -> Codes:
         firsts, lasts = starts // 4, (ends + 3) // 4
         read, sizes = partial(os.pread, file.fileno()), lasts - firsts
-        packed = read_spans(read, record.offset + firsts, record.offset + lasts)
+        packed = b"".join(read_spans(read, record.offset + firsts, record.offset + lasts))
         letters = unpack(packed, 4 * (np.cumsum(sizes) - sizes) + starts % 4, ends - starts)
         overlay(letters, starts, ends, *record.unknown, keep=0, add=ord("N"))
         overlay(letters, starts, ends, *record.masked, keep=0xFF, add=ord("a") - ord("A"))

@@ -17,8 +17,9 @@ from motifcore import (
     option,
 )
 from motifcore.arrays import Bools, Ints
+from motifcore.kernels.letters import reverse_complement
 from motifcore.model.alphabet import COMPLEMENT, UNKNOWN
-from motifcore.model.regions import Regions, distinct, mirror
+from motifcore.model.regions import Regions, distinct
 
 ORDER = 2
 
@@ -68,8 +69,7 @@ class Flanks(BackgroundModel[FlankOptions]):
 def _fetch_stranded(genome: Genome, where: Locations, lengths: Ints) -> Sequences:
     forward = genome.fetch(where.contigs, where.starts, where.starts + lengths)
     codes = forward.codes.copy()
-    places, mirrored = mirror(lengths, where.strands < 0)
-    codes[places] = COMPLEMENT[codes[mirrored]]
+    reverse_complement(codes, lengths, where.strands, COMPLEMENT.tobytes().ljust(256))
     return replace(forward, codes=codes, locations=where)
 
 

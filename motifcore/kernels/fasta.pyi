@@ -1,9 +1,0 @@
-from ..arrays import Codes, Column, Ints
-
-AMBIGUOUS: int
-BLANK: int
-FOREIGN: int
-
-def split_fasta(text: bytes, table: Column) -> tuple[Codes, bytes, Ints, int, int, int, bool]: ...
-def translate(letters: Codes, translation: bytes) -> Codes: ...
-def scatter(letters: Codes, target: Codes, starts: Ints, lengths: Ints) -> None: ...
