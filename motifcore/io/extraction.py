@@ -1,7 +1,6 @@
 """Writing the FASTA of a peak file."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -10,16 +9,32 @@ from ..kernels.fasta_text import join_fasta
 from ..kernels.letters import translate
 from ..model.sequences import Sequences, chunks_of
 from .fasta import WRITTEN_BASES
+from .genome import GenomeFile
+from .input_options import InputOptions
 from .inputs import Reader, log_notes
-from .output import Target, check_output, open_binary_output
+from .output import Target, check_output, open_binary_output, protected_inputs
 from .text import Source, describe
 
 _LOWER_CASE_AS_N = bytes(ord("N") if chr(byte).islower() else byte for byte in range(256))
 
 
-def extract(peaks: Source, output: Target = "-", **options: Any) -> None:
-    """Write each window with the genome's own letters, in their case, strongest peak first."""
-    reader, label = Reader.taking(options), describe(peaks)
+@protected_inputs()
+def extract(
+    peaks: Source,
+    genome: Source | GenomeFile | None,
+    output: Target = "-",
+    *,
+    size: int | str | None = None,
+    top: int | None = None,
+    blacklist: Source | None = None,
+    soft_mask: bool = False,
+) -> None:
+    """Write each window with the genome's own letters, in their case, strongest peak first.
+
+    The keywords are those of `read_sequences`.
+    """
+    reader = Reader(genome, InputOptions(size, top, blacklist, soft_mask=soft_mask))
+    label = describe(peaks)
     opened = reader.open(peaks)
     if isinstance(opened, Sequences | Iterator):
         raise InputError(f"{label}: holds sequences already; extract takes a peak file")

@@ -30,7 +30,7 @@ class InputOptions:
         if self.weights not in (None, "header", "rank", "signal"):
             raise OptionError(f"--weights must be header, rank or signal, not {self.weights!r}")
         truth = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-        if (soft_mask := truth.get(str(self.soft_mask).lower())) is None:
+        if (soft_mask := truth.get(str(self.soft_mask or False).lower())) is None:
             raise OptionError(f"--soft-mask must be true or false, not {self.soft_mask!r}")
         object.__setattr__(self, "soft_mask", soft_mask)
 

@@ -42,7 +42,9 @@ cdef inline Plain plain_letters(const uint16_t* table) noexcept nogil:
     return Plain(vb_table(capitals), vb_table(values), vb_table(case_changes))
 
 
-cdef inline uint64_t convert(const uint8_t* text, const Plain* plain, uint8_t* bases) noexcept nogil:
+cdef inline uint64_t convert(
+    const uint8_t* text, const Plain* plain, uint8_t* bases
+) noexcept nogil:
     """Write the values of a vector of bytes. Returns a mask of those that are no plain letter."""
     cdef vb letters = vb_load(text), low = letters & vb_set(15), case = letters & vb_set(CASE_BIT)
     cdef vb changes = vb_lookup(plain.case_changes, low) & (vb_set(0) - vb_min(case, vb_set(1)))

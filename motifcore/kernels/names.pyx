@@ -27,7 +27,8 @@ cdef object StringDType = np.dtypes.StringDType
 
 
 cdef inline cnp.npy_string_allocator* lock(cnp.ndarray strings) noexcept:
-    return cnp.NpyString_acquire_allocator(<cnp.PyArray_StringDTypeObject*>cnp.PyArray_DESCR(strings))
+    cdef cnp.PyArray_Descr* dtype = cnp.PyArray_DESCR(strings)
+    return cnp.NpyString_acquire_allocator(<cnp.PyArray_StringDTypeObject*>dtype)
 
 
 cdef inline cnp.npy_packed_static_string* entry(cnp.ndarray strings, int64_t row) noexcept:
@@ -52,7 +53,9 @@ def pack(bytes text, const int64_t[:, ::1] spans):
     return strings
 
 
-cdef int64_t copy_lines(cnp.ndarray strings, const char* ending, int64_t extra, char* text) noexcept:
+cdef int64_t copy_lines(
+    cnp.ndarray strings, const char* ending, int64_t extra, char* text
+) noexcept:
     """Returns the size of the lines. Without `text`, nothing is copied."""
     cdef cnp.npy_string_allocator* allocator = lock(strings)
     cdef cnp.npy_static_string string
@@ -72,7 +75,8 @@ def as_lines(cnp.ndarray strings not None, bytes ending=b"\n"):
     """The strings as UTF-8, each followed by `ending`."""
     if not isinstance(strings.dtype, StringDType) or strings.ndim != 1:
         raise TypeError("strings must be a row of StringDType")
-    cdef bytes text = PyBytes_FromStringAndSize(NULL, copy_lines(strings, ending, len(ending), NULL))
+    cdef int64_t size = copy_lines(strings, ending, len(ending), NULL)
+    cdef bytes text = PyBytes_FromStringAndSize(NULL, size)
     copy_lines(strings, ending, len(ending), text)
     return text
 

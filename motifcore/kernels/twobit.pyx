@@ -20,15 +20,15 @@ cdef void mc_unpack(
             base, letters = base + 1, letters + 1
 
 
-def unpack(bytes packed, const int64_t[::1] starts, const int64_t[::1] lengths):
+def unpack(const uint8_t[::1] packed, const int64_t[::1] starts, const int64_t[::1] lengths):
     """The letters of each slice of bases, end to end."""
-    cdef int64_t i, written = 0, available = 4 * len(packed)
+    cdef int64_t i, written = 0, available = 4 * packed.shape[0]
     for i in range(starts.shape[0]):
         if starts[i] < 0 or not 0 <= lengths[i] <= available - starts[i]:
             raise IndexError(f"slice {i} lies outside the buffer")
     letters = np.empty(np.sum(lengths), np.uint8)
     cdef uint8_t[::1] target = letters
-    cdef const uint8_t* source = packed
+    cdef const uint8_t* source = &packed[0]
     cdef const uint8_t* quartets = _QUARTETS
     with nogil:
         for i in range(starts.shape[0]):

@@ -20,8 +20,7 @@ def write_shuffles(
     **options: Any,
 ) -> None:
     """Copy C of the sequence NAME is called NAME_shuffleC. `options` go to `read_sequences`."""
-    given = {name: value for name, value in options.items() if value is not None}
-    sequences = read_sequences(source, **given)
+    sequences = read_sequences(source, **options)
     with Workers(threads) as workers:
         shuffled = shuffle(sequences, klet, copies, seed, workers)
     with open_binary_output(output) as stream:

@@ -13,4 +13,4 @@ def command(peaks: str, output: str, **options: Any) -> None:
     """Write the sequences under PEAKS as FASTA, strongest first."""
     from ...io.extraction import extract
 
-    extract(peaks, output, **options)
+    extract(peaks, output=output, **options)

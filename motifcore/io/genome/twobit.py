@@ -78,7 +78,7 @@ class TwoBit(GenomeFile):
     def _unpack(file: BinaryIO, record: _Record, starts: Ints, ends: Ints) -> Codes:
         firsts, lasts = starts // 4, (ends + 3) // 4
         read, sizes = partial(os.pread, file.fileno()), lasts - firsts
-        packed = b"".join(read_spans(read, record.offset + firsts, record.offset + lasts))
+        packed = np.concatenate([*read_spans(read, record.offset + firsts, record.offset + lasts)])
         letters = unpack(packed, 4 * (np.cumsum(sizes) - sizes) + starts % 4, ends - starts)
         overlay(letters, starts, ends, *record.unknown, keep=0, add=ord("N"))
         overlay(letters, starts, ends, *record.masked, keep=0xFF, add=ord("a") - ord("A"))
