@@ -11,10 +11,10 @@ import numpy as np
 
 from ..errors import InputError, OptionError
 from ..io.inputs import SequenceSource
-from ..io.selection import trimmed
 from ..kernels.scoring import MAX_WIDTH
 from ..model.dataset import Dataset
 from ..model.motif import Motif
+from ..model.trimming import middles
 from ..plugin.contract import Algorithm, Search
 from ..plugin.registry import Configured, registry
 from ..stats.holdout import split
@@ -108,12 +108,12 @@ def find_motifs(
 
     if parts := split(data) if settings.holdout else None:
         # A site drowns in a long peak but mostly lies near its middle, so that is searched first.
-        views = [_middles, _whole] if np.median(data.peaks.lengths) > LONG_PEAK else [_whole]
-        for view in views:
-            training, held_out = map(view, parts)
+        sizes = [MIDDLE, None] if np.median(data.peaks.lengths) > LONG_PEAK else [None]
+        for size in sizes:
+            training, held_out = (middles(part, size) if size else part for part in parts)
             candidates = _candidates(algorithm, request(training, "Searching", will_refit=True))
-            if motifs := significant(candidates, training, held_out, searches=len(views)):
-                data = view(data)
+            if motifs := significant(candidates, training, held_out, searches=len(sizes)):
+                data = middles(data, size) if size else data
                 break
         motifs = motifs[: settings.max_motifs]
         motifs = _refitted(motifs, algorithm, request(data, "Fitting on all peaks"))
@@ -138,14 +138,6 @@ def _candidates(algorithm: Configured[Algorithm[Any]], search: Search) -> list[M
     if not algorithm.plugin.ranks_motifs and len(found) > 1:
         found = ranked(found, search.data)
     return [found[index] for index in distinct(found, search.data.both_strands)]
-
-
-def _whole(data: Dataset) -> Dataset:
-    return data
-
-
-def _middles(data: Dataset) -> Dataset:
-    return replace(data, peaks=trimmed(data.peaks, MIDDLE), controls=trimmed(data.controls, MIDDLE))
 
 
 def numbered(motifs: Sequence[Motif]) -> list[Motif]:

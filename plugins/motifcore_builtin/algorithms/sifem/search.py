@@ -7,6 +7,7 @@ import numpy as np
 
 from motifcore import Dataset, Motif, Search, find_sites
 from motifcore.kernels.scoring import MAX_WIDTH
+from motifcore.model.trimming import middles
 from motifcore.stats.redundancy import is_copy
 from motifcore.stats.repeats import without_repeats
 
@@ -24,6 +25,7 @@ SEARCH_BASES = 2_000_000  # of the best peaks; `refit` uses all
 START_WIDTHS_AND_SELECTIONS = ((12, 2.0), (14, 0.5))
 SELECTED_PER_BASE = 350 / (1500 * 101)
 FEWEST_SELECTED = 10
+LONG_PEAK, MIDDLE = 300, 150  # in longer peaks, the first start reads only the middles
 START_FLATNESS = 10  # the Dirichlet parameter of the random centres
 MASKED_MOTIFS = 4  # so many of the best so far are hidden from the next start
 FEWEST_CANDIDATES = 8
@@ -66,20 +68,21 @@ def find_motifs(search: Search, options: SifemOptions) -> list[Motif]:
     widths = Widths(search.widths, int(np.median(data.peaks.lengths)), longest_run)
     if not 0 < widths.allowed[0] <= longest_run:
         return []
-    windows, judge, bases = Windows.of(data, options), Judge(data), len(data.peaks.codes)
+    windows, judge = Windows.of(data, options), Judge(data)
     printed = options.mixture == "printed"
 
     clusters: list[Motif] = []
     for start in range(options.starts):
         width, multiple = START_WIDTHS_AND_SELECTIONS[start % len(START_WIDTHS_AND_SELECTIONS)]
+        width, searched = widths.to_start(width), windows
+        if start and not printed:
+            searched = _without_sites(clusters[:MASKED_MOTIFS], windows)
+        elif not printed and widths.usual_length > LONG_PEAK:
+            searched = Windows.of(middles(data, MIDDLE), options)
+        bases = len(searched.data.peaks.codes)
         scaled = max(round(multiple * SELECTED_PER_BASE * bases), FEWEST_SELECTED)
-        mixture = run_stages(
-            windows if printed else _without_sites(clusters[:MASKED_MOTIFS], windows),
-            widths.to_start(width),
-            min(options.top_windows or scaled, bases),
-            start,
-            options,
-        )
+        selected = min(options.top_windows or scaled, bases)
+        mixture = run_stages(searched, width, selected, start, options)
         clusters = judge.ranked_without_copies(clusters + _motifs(mixture))
         search.progress((start + 1) / (options.starts + 0.5))
 
