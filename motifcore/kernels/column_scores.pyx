@@ -4,7 +4,7 @@ A column is a point in three dimensions (stats/packing.py). A score is first rou
 which there are many, so that one count of the levels gives both the median and the bins' shares.
 """
 
-from libc.math cimport floor, lrint
+from libc.math cimport floor
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint32_t
 from libc.string cimport memset
 
@@ -15,18 +15,18 @@ from .simd cimport F_LANES, S_LANES, vf, vf_load, vf_set, vf_sqrt, vi_store_shor
 import numpy as np
 
 cdef enum:
-    UNIT = 32766  # of 16-bit coordinates: no rounding then takes a score beyond -1 or 1
+    UNIT = 32767  # of 16-bit coordinates
     RUN = 64  # tallies that are skipped at once on the way to the median
 
 cdef double THIN = 0.05
 
 cdef struct mc_binning:
-    # bin = min((level + shift) * factor / 2^16, top); with no factor, levels stay as they are
+    # bin = min((2 level + shift) * factor / 2^16, top), which takes one 16-bit multiplication
     int16_t shift
     uint16_t factor
     int16_t top
 
-cdef mc_binning UNBINNED = mc_binning(0, 0, 0)
+cdef mc_binning UNBINNED = mc_binning(0, 0x8000, TALLIES - 1)
 
 
 cdef class Columns:
@@ -51,9 +51,9 @@ cdef inline int16_t high_half(int16_t a, int16_t b) noexcept nogil:
     return (<int32_t>a * b) >> 16
 
 
-cdef inline int16_t binned(uint16_t shifted_level, mc_binning binning) noexcept nogil:
-    cdef int16_t score = (<uint32_t>shifted_level * binning.factor) >> 16
-    return min(score, binning.top) if binning.factor else <int16_t>shifted_level
+cdef inline int16_t binned(uint16_t level, mc_binning binning) noexcept nogil:
+    cdef int16_t score = (<uint32_t><uint16_t>(2 * level + binning.shift) * binning.factor) >> 16
+    return min(score, binning.top)
 
 
 cdef inline void mc_correlations(
@@ -61,17 +61,16 @@ cdef inline void mc_correlations(
     int16_t* scores,
 ) noexcept nogil:
     cdef const int16_t* points = queries.shorts + own
-    cdef int16_t x = points[0] // 2, y = points[queries.stride] // 2
-    cdef int16_t minus_z = -points[2 * queries.stride] // 2
-    cdef int16_t even, odd, origin = 2 * (LEVELS + binning.shift) + 1  # in half levels
+    cdef int16_t x = points[0], y = points[queries.stride], minus_z = -points[2 * queries.stride]
+    cdef int16_t even, odd  # in quarter levels
     cdef int64_t k, stride = columns.stride
     points = columns.shorts
     for k in range(stride):
-        even = high_half(points[k], x) + origin
+        even = high_half(points[k], x) + 4 * LEVELS + 2
         # Both products are rounded down, so their errors cancel on average.
         odd = high_half(points[stride + k], y) - high_half(points[2 * stride + k], minus_z)
-        scores[k] = binned(<uint16_t>(even + odd) >> 1, binning)
-        scores[stride + k] = binned(<uint16_t>(even - odd) >> 1, binning)
+        scores[k] = binned(<uint16_t>(even + odd) >> 2, binning)
+        scores[stride + k] = binned(<uint16_t>(even - odd) >> 2, binning)
 
 
 cdef inline void mc_distances(
@@ -81,7 +80,7 @@ cdef inline void mc_distances(
     cdef const float* points = queries.points + own
     cdef vf own_x = vf_set(points[0]), own_y = vf_set(points[queries.stride])
     cdef vf own_z = vf_set(points[2 * queries.stride])
-    cdef vf x, y, z, top = vf_set(2 * LEVELS + binning.shift + 0.5), unit = vf_set(LEVELS)
+    cdef vf x, y, z, top = vf_set(2 * LEVELS + 0.5), unit = vf_set(LEVELS)
     cdef int64_t vector, k, stride = columns.stride
     for vector in range(stride // F_LANES):
         k = vector * F_LANES
@@ -147,7 +146,7 @@ cdef inline void mc_bin_shares(
     cdef int score, end, start = 0
     for score in range(BINS + 1):
         end = (((score + 1) << 16) + binning.factor - 1) // binning.factor
-        end = min(max(end - binning.shift, 0), TALLIES)
+        end = min(max((end - binning.shift + 1) >> 1, 0), TALLIES)
         shares[score], start = mc_total(tallies + start, end - start) / total, end
     score = 0
     while shares[score] + shares[score + 1] < THIN and score < binning.top:
@@ -183,11 +182,11 @@ cdef int mc_bin_scores(
     cdef mc_binning binning
     for i in range(query.width):
         binning = mc_binning(
-            lrint(LEVELS * (0.5 / scale - bottom) - medians[i] / 2.0),
-            scale * (0x10000 // LEVELS),
+            <int>(LEVELS / <double>scale - 2 * LEVELS * bottom + 0.5) - medians[i],
+            scale * (0x8000 // LEVELS),
             BINS,
         )
-        binning.top = binned(tops[i] + binning.shift, binning)  # a column may outscore its mean
+        binning.top = binned(tops[i], binning)  # a column may outscore its mean
         mc_bin_shares(tallies + i * TALLIES, binning, 2 * null.total_weight, shares + i * MARGIN)
         mc_score_column(query, i, targets, binning, bins + 2 * i * targets.stride)
     return <int>(-bottom * scale)
