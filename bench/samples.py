@@ -2,14 +2,23 @@
 
 from pathlib import Path
 
-from .inputs import data, derived, example, plain
+from .inputs import Input, data, derived, example, plain
 
 
 def write_peaks(target: Path, peaks: Path, genome: Path, size: int | str) -> None:
-    from motifcore import read_sequences
-    from motifcore.io.fasta import write_fasta
+    from motifcore import read_sequences, write_fasta
 
     write_fasta(read_sequences(peaks, genome, size=size), target)
+
+
+def write_tiles(target: Path, genome: Path, count: int) -> None:
+    bases = "".join(genome.read_text().split("\n")[1:])[100_000:]
+    target.write_text("".join(f">s{i}\n{bases[200 * i : 200 * i + 200]}\n" for i in range(count)))
+
+
+def tiles(count: int) -> Input:
+    """Stretches of 200 bases along chr20, with its repeats."""
+    return derived("tiles.fa", write_tiles, CHR20, count)
 
 
 CHR20 = plain(data("genome/hg19_chr20.fa.gz"))

@@ -58,3 +58,34 @@ def moods_scan(matrices, cuts, bases):
     import MOODS.scan
 
     return MOODS.scan.scan_dna(bases, matrices, UNIFORM, cuts, 7)
+
+
+def lightmotif_best_scores(matrices, path):
+    """For each motif, the best score in each record, from one pass a strand over them all."""
+    import lightmotif
+
+    with open(path) as file:
+        records = [each.partition("\n")[2].replace("\n", "") for each in file.read().split(">")[1:]]
+    starts = np.cumsum([0, *(len(record) + 1 for record in records[:-1])])
+    striped = lightmotif.stripe("N".join([*records, "N" * 128]).upper())
+    for strands in zip(matrices[::2], matrices[1::2], strict=True):
+        scores = np.maximum(*(np.asarray(as_lightmotif(m).calculate(striped)) for m in strands))
+        yield np.maximum.reduceat(scores.ravel()[: starts[-1] + len(records[-1])], starts)
+
+
+def lightmotif_aurocs(matrices, peaks, controls):
+    pairs = (lightmotif_best_scores(matrices, path) for path in (peaks, controls))
+    return [
+        np.sort(theirs).searchsorted(np.sort(ours)).mean() / len(theirs)
+        for ours, theirs in zip(*pairs, strict=True)
+    ]
+
+
+def lightmotif_pvalues(matrices, peaks):
+    """Each best site's P-value, which is nearly all the work of the paper's ROC curve."""
+    return [
+        list(map(as_lightmotif(matrix).pvalue, np.unique(scores).tolist()))
+        for matrix, scores in zip(
+            matrices[::2], lightmotif_best_scores(matrices, peaks), strict=True
+        )
+    ]

@@ -1,6 +1,8 @@
 """ChIPMunk and diChIPMunk beside the original programs, whose runs are the slow rows."""
 
-from bench import Input, Peer, Row, data, example, plain
+from bench import Peer, Row, data, plain
+from bench.samples import PEAKS
+from bench.suites.discovery import FIND, LARGE
 
 EFFORT = {"chipmunk": "100 10 1", "dichipmunk": "200 20 1"}  # the originals' defaults
 
@@ -26,23 +28,20 @@ def one_width(algo: str, case: str) -> Row:
     )
 
 
-def defaults(algo: str, size: str, peaks: Input) -> Row:
+def defaults(algo: str, sample: str) -> Row:
     return Row(
         f"{algo}, defaults",
-        size,
-        inputs={"peaks": peaks},
+        sample,
+        inputs={"peaks": PEAKS[sample]},
         command=f"motifcore discover {{peaks}} --algo {algo} -o motifs.txt",
         call=f"motifcore.discover(peaks, algo='{algo}')",
-        limit=10,
+        peers=[FIND],
+        target=2,
+        slow=sample in LARGE,
     )
 
 
-SIZES = {
-    "500 peaks": example(),
-    "4,074 peaks": data("peaks/GATA1_K562.fa.gz"),
-    "43,114 peaks": data("peaks/FOXA1_HepG2.fa.gz"),
-}
 ROWS = [
     *(one_width(algo, case) for algo in EFFORT for case in ("GATA1_K562", "REST_GM12878")),
-    *(defaults(algo, size, peaks) for algo in EFFORT for size, peaks in SIZES.items()),
+    *(defaults(algo, sample) for algo in EFFORT for sample in ("Reb1", "ELK1, gzip", *LARGE)),
 ]

@@ -16,7 +16,6 @@ def planted_windows(target: Path, genome: Path, count: int) -> None:
     import numpy as np
 
     import motifcore
-    from motifcore.io.fasta import write_fasta
 
     random = np.random.default_rng(0)
     chain = motifcore.Background.from_sequences(motifcore.read_sequences(genome))
@@ -26,7 +25,7 @@ def planted_windows(target: Path, genome: Path, count: int) -> None:
     codes[::3, 40 : 40 + ctcf.width] = (draws > ctcf.probabilities.cumsum(axis=1)[:, :3]).sum(
         axis=2
     )
-    write_fasta(motifcore.Sequences.from_codes(codes), target)
+    motifcore.write_fasta(motifcore.Sequences.from_codes(codes), target)
 
 
 def windows(count: int) -> Input:

@@ -1,68 +1,93 @@
-"""Known-motif enrichment and the evaluators."""
+"""Known-motif enrichment and the evaluators, with the 1,019 motifs of JASPAR's vertebrates."""
 
-from bench import Input, Peer, Row, data, example, plain, repeated
+from pathlib import Path
 
-JASPAR = data("motifs/JASPAR2026_CORE_vertebrates_nr.meme")
-GATA1 = plain(data("peaks/GATA1_K562.fa.gz"))
-FOXA1 = plain(data("peaks/FOXA1_HepG2.fa.gz"))
+from bench import Call, Peer, Row, derived
+from bench.samples import HUNDRED, JASPAR, PEAKS, tiles
 
-UMOTIF = "umotif enrich {motifs} -s {peaks} -p 1 -o known.tsv"
+ENRICH = "motifcore enrich {motifs} {peaks} -o known.tsv"
+LIGHTMOTIF = "from bench.scanning_peers import *; weights = read_weights(motifs, 1)"
 
 
-def enrich(size: str, peaks: Input, *peers: Peer, target: float = 2, slow: bool = False) -> Row:
+def write_shuffles(target: Path, peaks: Path) -> None:
+    import motifcore
+
+    motifcore.write_fasta(motifcore.shuffle(motifcore.read_sequences(peaks)), target)
+
+
+def enrich(sample: str) -> Row:
     return Row(
-        "enrich, 1,019 motifs",
-        size,
-        inputs={"motifs": JASPAR, "peaks": peaks},
-        command="motifcore enrich {motifs} {peaks} --threads 1 -o known.tsv",
-        call="motifcore.enrich(motifs, peaks, threads=1)",
-        peers=[Peer("umotif", UMOTIF), *peers],
-        target=target,
-        slow=slow,
+        "enrich",
+        sample,
+        inputs={"motifs": JASPAR, "peaks": PEAKS[sample]},
+        command=ENRICH,
+        call="motifcore.enrich(motifs, peaks)",
+        peers=[Peer("umotif", "umotif enrich {motifs} -s {peaks} -p 1 -o known.tsv", slow=True)],
+        target=5 if sample == "FOXA1" else 2,
+        slow=sample in ("RUNX3", "FOXA1"),
     )
 
 
-def evaluate(evaluator: str, peers: list[Peer], **options: object) -> Row:
+def evaluate(evaluator: str, peer: Peer, **options: object) -> list[Row]:
+    """On ten times the peaks, a tenth of the motifs keeps the peers' time within bounds."""
     flags = "".join(f" --{name.replace('_', '-')} {value}" for name, value in options.items())
-    return Row(
-        f"evaluate {evaluator}, 1,019 motifs",
-        "GATA1",
-        inputs={"motifs": JASPAR, "peaks": GATA1},
-        command=f"motifcore evaluate {{motifs}} {{peaks}} --evaluator {evaluator}{flags}",
-        call=f"motifcore.evaluate(motifs, peaks, evaluator={evaluator!r}, **{options!r})",
-        peers=peers,
-        target=2 if peers else None,
-    )
+    return [
+        Row(
+            f"evaluate, {evaluator}",
+            sample + ", 100 motifs" * (motifs is HUNDRED),
+            inputs={
+                "motifs": motifs,
+                "peaks": PEAKS[sample],
+                "controls": derived("controls.fa", write_shuffles, PEAKS[sample]),
+            },
+            command=f"motifcore evaluate {{motifs}} {{peaks}} --control {{controls}}"
+            f" --evaluator {evaluator}{flags}",
+            call=f"motifcore.evaluate(motifs, peaks, control=controls, evaluator={evaluator!r},"
+            f" **{options!r})",
+            peers=[peer],
+            target=2,
+            slow=sample != "Reb1",
+        )
+        for sample, motifs in [("Reb1", JASPAR), ("ELK1", JASPAR), ("FOXA1", HUNDRED)]
+    ]
 
 
 ROWS = [
-    enrich("500 peaks", example(), Peer("SEA", "sea --text --p {peaks} --m {motifs}", slow=True)),
-    enrich("GATA1", GATA1),
-    enrich("FOXA1", FOXA1, target=5),
-    enrich("FOXA1, ten times", repeated(FOXA1, 10), slow=True),
-    evaluate(
+    *map(enrich, ["CTCF", "Reb1", "ELK1, gzip", "RUNX3", "FOXA1"]),
+    Row(
+        "enrich",
+        "100,000 x 200 bp",
+        inputs={"motifs": JASPAR, "peaks": tiles(100_000), "tenth": tiles(10_000)},
+        command=ENRICH,
+        peers=[Peer("a tenth of them", ENRICH.replace("{peaks}", "{tenth}"))],
+        target=0.1,
+        slow=True,
+    ),
+    *evaluate(
         "enrichment",
-        [
-            Peer(
-                "AME",
-                "ame --text --method ranksum --control --shuffle-- {peaks} {motifs}",
-                slow=True,
-            )
-        ],
+        Peer("AME", "ame --text --method ranksum --control {controls} {peaks} {motifs}", slow=True),
         test="ranksum",
     ),
-    evaluate(
-        "centrality",
-        [
-            Peer("umotif", "umotif posenr {motifs} -s {peaks} -p 1 -o central.tsv"),
-            Peer("CentriMo", "centrimo --oc central {peaks} {motifs}", slow=True),
-        ],
-    ),
-    evaluate(
+    *evaluate("centrality", Peer("umotif", "umotif posenr {motifs} -s {peaks} -p 1 -o out.tsv")),
+    *evaluate(
         "spacing",
-        [Peer("SpaMo", "spamo -oc spacing -margin 25 -range 25 {peaks} {motifs} {motifs}")],
+        Peer("SpaMo", "spamo -oc spacing -margin 25 -range 25 {peaks} {motifs} {motifs}"),
         max_gap=25,
     ),
-    evaluate("auroc", []),
-    evaluate("roc", []),
+    *evaluate(
+        "auroc",
+        Peer(
+            "lightmotif, NumPy",
+            Call("lightmotif_aurocs(weights, peaks, controls)", LIGHTMOTIF),
+            "lightmotif",
+        ),
+    ),
+    *evaluate(
+        "roc",
+        Peer(
+            "lightmotif, NumPy",
+            Call("lightmotif_pvalues(weights, peaks)", LIGHTMOTIF),
+            "lightmotif",
+        ),
+    ),
 ]

@@ -5,14 +5,11 @@ import shutil
 import subprocess
 import sys
 
-from bench import Call, Peer, Row, data, derived, example, plain, repeated
+from bench import Call, Peer, Row, data, derived, plain, repeated
 from bench.inputs import ROOT
+from bench.samples import CHR20, DIPWMS, HUNDRED, JASPAR, PEAKS, tiles
 
-JASPAR = data("motifs/JASPAR2026_CORE_vertebrates_nr.meme")
-HUNDRED = data("motifs/scan100.meme")
-DIPWMS = data("motifs/HOCOMOCOv11_human.dpwm")
 GATA1_DIPWM = data("motifs/dichipmunk/GATA1.dpwm")
-CHR20 = plain(data("genome/hg19_chr20.fa.gz"))
 
 
 def write_first_motif(target, source):
@@ -23,11 +20,6 @@ def write_pwms(target, source):
     import motifcore
 
     motifcore.write_motifs([motif.to_pwm() for motif in motifcore.read_motifs(source)], target)
-
-
-def write_short_sequences(target, source):
-    bases = "".join(source.read_text().split("\n")[1:])[100_000:]
-    target.write_text("".join(f">s{i}\n{bases[200 * i : 200 * i + 200]}\n" for i in range(100_000)))
 
 
 def write_snvs(target, source, count, as_vcf):
@@ -49,7 +41,7 @@ def build_cython_example(target):
 
 
 ONE = derived("one.meme", write_first_motif, HUNDRED)
-SHORT = derived("short.fa", write_short_sequences, CHR20)
+SHORT = tiles(100_000)
 PREPARE = """
 from bench.scanning_peers import *
 weights = read_weights(motifs, {0})
@@ -69,13 +61,13 @@ def library_peers(pvalue, bases, setup=""):
     ]
 
 
-def scan(name, size, motifs, sequences, peers=(), pvalue=1e-5, **fields):
+def scan(name, size, motifs, sequences, peers=(), **fields):
     return Row(
         f"scan, {name}",
         size,
         inputs={"motifs": motifs, "sequences": sequences},
-        command=f"motifcore scan {{motifs}} {{sequences}} --pvalue {pvalue} --threads 1 -o out.tsv",
-        call=f"motifcore.scan(motifs, sequences, pvalue={pvalue}, threads=1)",
+        command="motifcore scan {motifs} {sequences} --pvalue 1e-5 -o out.tsv",
+        call="motifcore.scan(motifs, sequences, pvalue=1e-5)",
         peers=peers,
         **fields,
     )
@@ -101,8 +93,8 @@ def variants(name, motifs, count, peers=(), **fields):
             "vcf": derived("snvs.vcf", write_snvs, CHR20, count, True),
             "flanked": derived("snvs.txt", write_snvs, CHR20, count, False),
         },
-        command="motifcore variants {motifs} {vcf} --genome {genome} --threads 1 -o effects.tsv",
-        call="motifcore.variants(motifs, vcf, genome=genome, threads=1)",
+        command="motifcore variants {motifs} {vcf} --genome {genome} -o effects.tsv",
+        call="motifcore.variants(motifs, vcf, genome=genome)",
         peers=peers,
         **fields,
     )
@@ -110,7 +102,8 @@ def variants(name, motifs, count, peers=(), **fields):
 
 FROM_FILE = "read_bases(sequences)"
 LOADED = library_peers(1e-5, "bases", f"bases = {FROM_FILE}")
-UMOTIF = Peer("umotif", "umotif scan {motifs} -s {sequences} -P 1e-4 -p 1 -o hits.tsv")
+UMOTIF = Peer("umotif", "umotif scan {motifs} -s {sequences} -P 1e-5 -p 1 -o hits.tsv", slow=True)
+SARUS = Peer("SARUS", "disarus {sequences} {motifs} 9.7")  # the score at P = 1e-5
 APE = Peer(
     "PERFECTOS-APE",
     "mkdir motifs && cp {motifs} motifs && ape di.PrecalculateThresholds motifs table --silent"
@@ -127,17 +120,45 @@ peaks, compiled = peak_pipeline.Peaks(list(bases)), peak_pipeline.Motifs(scanner
 """
 KERNEL = "scanner.targets.search(bases.codes, bases.offsets, 0, len(bases.codes))"
 
+SCANNERS = library_peers(1e-5, FROM_FILE)
+YEAST = plain(data("genome/sacCer3.fa.gz"))
+
+
+def best(size, sequences, **fields):
+    return Row(
+        "scan --best, one diPWM",
+        size,
+        inputs={"motifs": GATA1_DIPWM, "sequences": sequences},
+        command="motifcore scan {motifs} {sequences} --best -o best.tsv",
+        call="motifcore.scan(motifs, sequences, best=True)",
+        peers=[Peer("SARUS", "disarus {sequences} {motifs} besthit")],
+        target=2,
+        **fields,
+    )
+
+
 ROWS = [
-    scan("100 motifs", "500 peaks", HUNDRED, example(), [UMOTIF], pvalue=1e-4, target=2),
-    scan("100 motifs", "chr20", HUNDRED, CHR20, library_peers(1e-5, FROM_FILE), target=3),
+    scan("100 motifs", "CTCF", HUNDRED, PEAKS["CTCF"], SCANNERS, target=2),
+    scan("100 motifs", "yeast genome", HUNDRED, YEAST, SCANNERS, target=2),
+    scan("100 motifs", "100,000 x 200 bp", HUNDRED, SHORT, SCANNERS, target=2),
+    scan("100 motifs", "chr20", HUNDRED, CHR20, SCANNERS, target=3, slow=True),
     scan(
-        "100 motifs", "100,000 x 200 bp", HUNDRED, SHORT, library_peers(1e-5, FROM_FILE), target=2
+        "100 motifs",
+        "chr20, gzip",
+        HUNDRED,
+        data("genome/hg19_chr20.fa.gz"),
+        [UMOTIF],
+        target=2,
+        slow=True,
     ),
     scan("100 motifs", "chr20, ten times", HUNDRED, repeated(CHR20), slow=True),
-    scan("one motif", "chr20", ONE, CHR20, library_peers(1e-5, FROM_FILE), target=2),
-    scan(
-        "1,019 motifs", "chr20", JASPAR, CHR20, library_peers(1e-5, FROM_FILE), target=2, slow=True
-    ),
+    scan("one motif", "chr20", ONE, CHR20, SCANNERS, target=2),
+    scan("1,019 motifs", "chr20", JASPAR, CHR20, SCANNERS, target=2, slow=True),
+    scan("one diPWM", "chr20", GATA1_DIPWM, CHR20, [SARUS], target=2),
+    scan("292 diPWMs", "yeast genome", DIPWMS, YEAST),
+    best("RUNX3", PEAKS["RUNX3"]),
+    best("10,000 x 200 bp", tiles(10_000)),
+    best("100,000 x 200 bp", SHORT),
     in_memory("one motif", ONE, LOADED, target=2),
     in_memory("one diPWM", GATA1_DIPWM),
     in_memory("the PWM of that diPWM", derived("pwm.meme", write_pwms, GATA1_DIPWM)),
@@ -151,15 +172,6 @@ ROWS = [
             "for text in texts: scanner.scan(text)",
             "texts, scanner = list(motifcore.read_sequences(sequences)), motifcore.Scanner(motifs)",
         ),
-    ),
-    Row(
-        "scan --best, one diPWM",
-        "100,000 x 200 bp",
-        inputs={"motifs": GATA1_DIPWM, "sequences": SHORT},
-        command="motifcore scan {motifs} {sequences} --best --threads 1 -o best.tsv",
-        call="motifcore.scan(motifs, sequences, best=True, threads=1)",
-        peers=[Peer("SARUS", "disarus {sequences} {motifs} besthit")],
-        target=2,
     ),
     Row(
         "C API, 100 motifs",
@@ -177,12 +189,12 @@ ROWS = [
         "scan, 100 motifs",
         "3 Gb through a pipe",
         inputs={"motifs": HUNDRED, "sequences": CHR20},
-        command="for copy in $(seq 48); do cat {sequences}; done"
-        " | motifcore scan {motifs} - --threads 1",
+        command="for copy in $(seq 48); do cat {sequences}; done | motifcore scan {motifs} -",
         slow=True,
     ),
     variants("one diPWM", GATA1_DIPWM, 200, [APE], target=2),
     variants("one diPWM", GATA1_DIPWM, 20_000, [APE], target=2),
+    variants("one diPWM", GATA1_DIPWM, 200_000, [APE], target=2, slow=True),
+    variants("1,019 motifs", JASPAR, 2_000),
     variants("1,019 motifs", JASPAR, 20_000, slow=True),
-    variants("1,019 motifs", JASPAR, 200_000, slow=True),
 ]
