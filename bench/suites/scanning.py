@@ -103,7 +103,7 @@ def variants(name, motifs, count, peers=(), **fields):
 FROM_FILE = "read_bases(sequences)"
 LOADED = library_peers(1e-5, "bases", f"bases = {FROM_FILE}")
 UMOTIF = Peer("umotif", "umotif scan {motifs} -s {sequences} -P 1e-5 -p 1 -o hits.tsv", slow=True)
-SARUS = Peer("SARUS", "disarus {sequences} {motifs} 9.7")  # the score at P = 1e-5
+SARUS = Peer("SARUS", "disarus {sequences} {motifs} 18.06")  # the score at P = 1e-5
 APE = Peer(
     "PERFECTOS-APE",
     "mkdir motifs && cp {motifs} motifs && ape di.PrecalculateThresholds motifs table --silent"
