@@ -15,11 +15,11 @@ from .contigs import Contigs, alias, examples, match_contigs
 from .genome import GenomeFile
 from .input_options import WHOLE
 from .peaks import NO_SUMMIT, Peaks
-from .tables import Field, cells
 
 SIZE_AT_SUMMIT = 101
 SIZE_AT_MIDDLE = 201
 MAX_BASES = 1 << 32
+_STRANDS = Cells(b"\t(-)\t")
 _COMPLEMENTS = bytes.maketrans(b"ACGTURYKMBVDHacgturykmbvdh", b"TGCAAYRMKVBHDtgcaayrmkvbhd")
 
 
@@ -38,13 +38,13 @@ class Windows:
     def names(self, rows: slice = slice(None)) -> bytes:
         """As bedtools names them, one a line."""
         starts, reverse = self.starts[rows], self.strands[rows] < 0
-        contigs, strands = (self._names, self.contigs.numbers[rows]), (cells(["", "(-)"]), reverse)
-        columns: list[Field] = [contigs, starts, starts + self.lengths[rows], strands]
+        contigs, strands = (self._names, self.contigs.numbers[rows]), (_STRANDS, reverse)
+        columns = [contigs, starts, starts + self.lengths[rows], strands]
         return format_rows(columns, [b":", b"-", b"", b"\n"])
 
     @cached_property
     def _names(self) -> Cells:
-        return cells(self.contigs.names, spreadsheet_safe=False)
+        return Cells("\t".join([*self.contigs.names, ""]).encode())
 
     def letters(self, genome: GenomeFile) -> Codes:
         letters = genome.letters(self.contigs, self.starts, self.starts + self.lengths)

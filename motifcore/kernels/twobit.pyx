@@ -5,18 +5,19 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-_QUARTETS = bytes([b"TCAG"[byte >> shift & 3] for byte in range(256) for shift in (6, 4, 2, 0)])
+cdef uint8_t[1024] QUARTETS
+QUARTETS = [b"TCAG"[byte >> shift & 3] for byte in range(256) for shift in (6, 4, 2, 0)]
 
 
 cdef void mc_unpack(
-    const uint8_t* packed, int64_t base, int64_t end, const uint8_t* quartets, uint8_t* letters
+    const uint8_t* packed, int64_t base, int64_t end, uint8_t* letters
 ) noexcept nogil:
     while base < end:
         if base & 3 == 0 and base + 4 <= end:
-            memcpy(letters, quartets + 4 * packed[base >> 2], 4)
+            memcpy(letters, QUARTETS + 4 * packed[base >> 2], 4)
             base, letters = base + 4, letters + 4
         else:
-            letters[0] = quartets[4 * packed[base >> 2] + (base & 3)]
+            letters[0] = QUARTETS[4 * packed[base >> 2] + (base & 3)]
             base, letters = base + 1, letters + 1
 
 
@@ -29,10 +30,9 @@ def unpack(const uint8_t[::1] packed, const int64_t[::1] starts, const int64_t[:
     letters = np.empty(np.sum(lengths), np.uint8)
     cdef uint8_t[::1] target = letters
     cdef const uint8_t* source = &packed[0]
-    cdef const uint8_t* quartets = _QUARTETS
     with nogil:
         for i in range(starts.shape[0]):
-            mc_unpack(source, starts[i], starts[i] + lengths[i], quartets, &target[written])
+            mc_unpack(source, starts[i], starts[i] + lengths[i], &target[written])
             written += lengths[i]
     return letters
 

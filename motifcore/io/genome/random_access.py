@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -19,7 +18,7 @@ ReadSlice: TypeAlias = Callable[[int, int], bytes]
 """From a size and an offset to the bytes there; fewer at the end of the file."""
 
 _SPANS_AT_ONCE = 256
-_SKIPPED_BYTES = 4096  # reading this much costs about as much as a system call
+_BYTES_PER_CALL = 8192  # reading this much costs about as much as a system call
 _MAX_BLOCK_BYTES = 1 << 17  # bgzip's largest block, with room for the empty one that ends a file
 
 
@@ -45,19 +44,15 @@ def open_slices(path: Source) -> Iterator[ReadSlice]:
 
 
 def read_spans(read: ReadSlice, starts: Ints, ends: Ints) -> Iterator[Codes]:
-    """The spans end to end, a few at a time. Starts rise, and near spans share a read."""
-    opens = np.concatenate([[True], starts[1:] > np.maximum.accumulate(ends)[:-1] + _SKIPPED_BYTES])
-    opens[::_SPANS_AT_ONCE] = True
-    rows, reads, lengths = np.flatnonzero(opens), opens.cumsum() - 1, ends - starts
-    offsets = starts[rows]
-    sizes = np.maximum.reduceat(ends, rows) - offsets
-    places = starts + (sizes.cumsum() - sizes - offsets)[reads]
-    for batch, (first, last) in enumerate(pairwise([*reads[::_SPANS_AT_ONCE].tolist(), len(rows)])):
-        text = b"".join(map(read, sizes[first:last].tolist(), offsets[first:last].tolist()))
-        spans = slice(batch * _SPANS_AT_ONCE, (batch + 1) * _SPANS_AT_ONCE)
-        yield gather(
-            np.frombuffer(text, np.uint8), places[spans] - places[spans.start], lengths[spans]
-        )
+    """The spans end to end, a few at a time. Starts rise, and spans that are close share a read."""
+    rows, lengths = np.arange(0, len(starts), _SPANS_AT_ONCE), ends - starts
+    reaches = np.maximum.reduceat(ends, rows) - starts[rows]
+    for row, offset, reach in zip(rows.tolist(), starts[rows].tolist(), reaches.tolist(), strict=True):
+        firsts, sizes = starts[row : row + _SPANS_AT_ONCE], lengths[row : row + _SPANS_AT_ONCE]
+        if reach <= len(firsts) * _BYTES_PER_CALL:
+            yield gather(np.frombuffer(read(reach, offset), np.uint8), firsts - offset, sizes)
+        else:
+            yield np.frombuffer(b"".join(map(read, sizes.tolist(), firsts.tolist())), np.uint8)
 
 
 def _inflating(read: ReadSlice, path: Source) -> ReadSlice:
