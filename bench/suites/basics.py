@@ -5,21 +5,23 @@ from bench import Call, Input, Peer, Row, data, example, plain, repeated
 FOXA1 = plain(data("peaks/FOXA1_HepG2.fa.gz"))
 
 
-def shuffle(size: str, peaks: Input) -> Row:
+def shuffle(size: str, peaks: Input, klet: int = 2, tiny: bool = True) -> Row:
+    letters = f"fasta-shuffle-letters -dna -kmer {klet} -seed 1 {{peaks}} shuffled.fa"
     return Row(
-        "shuffle",
+        "shuffle" if klet == 2 else f"shuffle --klet {klet}",
         size,
         inputs={"peaks": peaks},
-        command="motifcore shuffle {peaks} -o shuffled.fa",
-        call=Call("motifcore.shuffle(sequences)", "sequences = motifcore.read_sequences(peaks)"),
+        command=f"motifcore shuffle {{peaks}} --klet {klet} -o shuffled.fa",
+        call=Call(
+            f"write_shuffles(peaks, 'shuffled.fa', {klet})",
+            "from motifcore.pipeline.shuffles import write_shuffles",
+        ),
         peers=[
-            Peer("umotif", "umotif shuffle -s {peaks} -k 2 --seed 1 -p 1 -o shuffled.fa"),
-            Peer(
-                "fasta-shuffle-letters",
-                "fasta-shuffle-letters -dna -kmer 2 -seed 1 {peaks} shuffled.fa",
-            ),
+            Peer("umotif", f"umotif shuffle -s {{peaks}} -k {klet} --seed 1 -p 1 -o shuffled.fa"),
+            Peer("fasta-shuffle-letters", letters),
         ],
         target=2,
+        tiny=tiny,
     )
 
 
@@ -27,5 +29,10 @@ ROWS = [
     Row("start-up", command="motifcore --help", limit=0.15),
     shuffle("500 peaks", example()),
     shuffle("FOXA1", FOXA1),
-    shuffle("FOXA1, ten times", repeated(FOXA1, 10)),
+    shuffle("FOXA1, ten times", repeated(FOXA1, 10), tiny=False),
+    shuffle("SOX2, uneven peaks", plain(data("peaks/SOX2_mouseES.fa.gz"))),
+    shuffle("yeast genome", plain(data("genome/sacCer3.fa.gz"))),
+    shuffle("FOXA1", FOXA1, klet=1),
+    shuffle("FOXA1", FOXA1, klet=3),
+    shuffle("FOXA1", FOXA1, klet=6),
 ]

@@ -12,6 +12,7 @@ from ..errors import OptionError
 from ..kernels.letters import translate
 from ..kernels.names import pack
 from ..model.sequences import Locations, Note, Sequences
+from ..model.trimming import trimmed
 from . import selection
 from .fasta import as_codes, assemble
 from .input_options import INPUT_OPTIONS, WHOLE, InputOptions
@@ -188,7 +189,7 @@ class Reader:
         if options.top is not None:
             sequences = sequences.take(slice(options.top))
         if options.size is not None and options.size != WHOLE:
-            sequences = selection.trimmed(sequences, int(options.size))
+            sequences = trimmed(sequences, int(options.size))
         return sequences
 
     def _fetch(self, peaks: "Peaks", options: InputOptions) -> Sequences:

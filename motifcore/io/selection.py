@@ -7,7 +7,6 @@ import numpy as np
 
 from ..errors import InputError, OptionError
 from ..kernels.letters import blanks
-from ..kernels.segments import gather
 from ..model.sequences import Note, Sequences
 from .input_options import InputOptions
 
@@ -17,24 +16,6 @@ if TYPE_CHECKING:
 
 def noted(sequences: Sequences, note: Note) -> Sequences:
     return replace(sequences, notes=(*sequences.notes, note)) if note.count else sequences
-
-
-def trimmed(sequences: Sequences, size: int) -> Sequences:
-    """At most `size` bases round each centre."""
-    lengths = np.minimum(sequences.lengths, size)
-    cuts = np.clip(sequences.centres - size // 2, 0, sequences.lengths - lengths)
-    starts, locations = sequences.offsets[:-1] + cuts, sequences.locations
-    if locations is not None:
-        shifts = np.where(locations.strands > 0, cuts, sequences.lengths - lengths - cuts)
-        locations = replace(locations, starts=locations.starts + shifts)
-    return replace(
-        sequences,
-        codes=gather(sequences.codes, starts, lengths),
-        offsets=np.concatenate([[0], np.cumsum(lengths)]),
-        summits=None if sequences.summits is None else sequences.summits - cuts,
-        locations=locations,
-        profile=None if sequences.profile is None else gather(sequences.profile, starts, lengths),
-    )
 
 
 def without_blacklisted(sequences: Sequences, blacklist: "Peaks", label: str) -> Sequences:

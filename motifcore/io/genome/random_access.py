@@ -47,7 +47,9 @@ def read_spans(read: ReadSlice, starts: Ints, ends: Ints) -> Iterator[Codes]:
     """The spans end to end, a few at a time. Starts rise, and spans that are close share a read."""
     rows, lengths = np.arange(0, len(starts), _SPANS_AT_ONCE), ends - starts
     reaches = np.maximum.reduceat(ends, rows) - starts[rows]
-    for row, offset, reach in zip(rows.tolist(), starts[rows].tolist(), reaches.tolist(), strict=True):
+    for row, offset, reach in zip(
+        rows.tolist(), starts[rows].tolist(), reaches.tolist(), strict=True
+    ):
         firsts, sizes = starts[row : row + _SPANS_AT_ONCE], lengths[row : row + _SPANS_AT_ONCE]
         if reach <= len(firsts) * _BYTES_PER_CALL:
             yield gather(np.frombuffer(read(reach, offset), np.uint8), firsts - offset, sizes)
