@@ -39,7 +39,8 @@ ctypedef struct mc_matrix:
     double weights[MC_MAX_WIDTH * 16]
     float forward[MC_MAX_WIDTH * 16]
     float reverse[MC_MAX_WIDTH * 16]
-    float error  # the most by which a single-precision score can be off
+    # The same tables as whole steps below each lookup's best, rounded down: [lookup][strand][pair].
+    uint8_t losses[MC_MAX_WIDTH][2][16]
     # sliding[pair][strand][k] is the pair's weight `reach - k` bases into a window, or 0 if it lies
     # outside. So the vector from k on is what the pair adds to F_LANES windows in a row.
     int reach

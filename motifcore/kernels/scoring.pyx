@@ -1,18 +1,23 @@
 """Scoring windows with a PWM or a diPWM, and each sequence's best site."""
 
-from libc.float cimport FLT_EPSILON
-from libc.math cimport INFINITY, fabs
+from libc.math cimport INFINITY
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from .simd cimport (
+    B_LANES,
     F_LANES,
     lowest_bit,
-    vf,
-    vf_at_least,
-    vf_highest,
-    vf_max,
-    vf_set,
+    vb,
+    vb_255_if_less,
+    vb_add_capped,
+    vb_at_most,
+    vb_load,
+    vb_lookup,
+    vb_lowest,
+    vb_min,
+    vb_set,
+    vb_table,
 )
 
 import numpy as np
@@ -21,6 +26,8 @@ MAX_WIDTH = MC_MAX_WIDTH
 
 cdef enum:
     BLOCK_VECTORS = 64
+
+cdef uint8_t[64] LANES = list(range(64))
 
 
 ctypedef struct site:
@@ -61,12 +68,32 @@ cdef void mc_prepare_track(
                 room[i] = run
 
 
+cdef void tabulate_losses(mc_matrix* matrix) noexcept nogil:
+    """In steps that bring an average window to 255: a sequence's best is nearly always better."""
+    cdef const float* tables[2]
+    cdef float[MC_MAX_WIDTH][2] best
+    cdef float steps, average = 1e-3
+    cdef int lookup, side, pair
+    tables[0], tables[1] = matrix.forward, matrix.reverse
+    for lookup in range(matrix.lookups):
+        for side in range(2):
+            best[lookup][side] = -INFINITY
+            for pair in range(16):
+                best[lookup][side] = max(best[lookup][side], tables[side][16 * lookup + pair])
+        for pair in range(16):
+            average += min(best[lookup][0] - tables[0][16 * lookup + pair], 64) / 16
+    for lookup in range(matrix.lookups):
+        for side in range(2):
+            for pair in range(16):
+                steps = (best[lookup][side] - tables[side][16 * lookup + pair]) * 255 / average
+                matrix.losses[lookup][side][pair] = <uint8_t>steps if steps < 255 else 255
+
+
 cdef void mc_prepare_matrix(
     mc_matrix* matrix, const double* weights, int width, int letters
 ) noexcept nogil:
     """`weights` has `width` rows of 4, or `width - 1` rows of 16."""
     cdef int lookup, pair, row, side, k, rows = width - (letters == 16)
-    cdef double largest, magnitude = 0
     cdef float* sliding = &matrix.sliding[0]
     matrix.width = width
     matrix.letters = letters
@@ -78,12 +105,7 @@ cdef void mc_prepare_matrix(
         for pair in range(16):
             matrix.forward[16 * lookup + pair] = mc_pair_weight(matrix, row, pair, 1)
             matrix.reverse[16 * lookup + pair] = mc_pair_weight(matrix, row, pair, -1)
-    for row in range(rows):
-        largest = 0
-        for k in range(letters * row, letters * (row + 1)):
-            largest = max(largest, fabs(weights[k]) if weights[k] > -INFINITY else 0)
-        magnitude += largest
-    matrix.error = (matrix.lookups + 2) * magnitude * FLT_EPSILON / 2
+    tabulate_losses(matrix)
     if F_LANES <= MC_SLIDING_LANES:
         matrix.reach = (rows + F_LANES - 2) // matrix.stride * matrix.stride
         for pair in range(16):
@@ -94,29 +116,31 @@ cdef void mc_prepare_matrix(
 
 
 cdef inline void rescore(
-    const mc_matrix* matrix, const mc_track* track, int64_t block, int vectors,
-    const vf* forward, const vf* reverse, float highest, site* best,
+    const mc_matrix* matrix, const mc_track* track, int64_t block, int windows, const vb* forward,
+    const vb* reverse, bint both_strands, int limit, site* best,
 ) noexcept nogil:
-    """Let each window that single precision cannot tell from the `highest` challenge `best`."""
-    cdef vf least = vf_set(highest - 2 * matrix.error)
+    """Let each window that loses at most `limit` steps challenge `best`, from left to right."""
+    cdef vb most = vb_set(min(limit, 255))
     cdef uint64_t plus, minus, lane
     cdef int vector, strand, first = 0
     cdef int64_t start
     cdef double score
-    while first < vectors:  # 64 windows at a time, so that few branches depend on the scores
+    while first < windows:  # 64 at a time, so that few branches depend on the losses
         plus = minus = 0
-        for vector in range(min(64 // F_LANES, vectors - first)):
-            plus |= vf_at_least(forward[first + vector], least) << vector * F_LANES
-            minus |= vf_at_least(reverse[first + vector], least) << vector * F_LANES
+        for vector in range((min(windows - first, 64) + B_LANES - 1) // B_LANES):
+            plus |= vb_at_most(forward[first // B_LANES + vector], most) << vector * B_LANES
+            minus |= vb_at_most(reverse[first // B_LANES + vector], most) << vector * B_LANES
+        minus *= both_strands
         while plus | minus:
-            start = block + first * F_LANES + lowest_bit(plus | minus)
+            start = block + first + lowest_bit(plus | minus)
             lane = (plus | minus) & -(plus | minus)
             strand = 1 if plus & lane else -1
             plus, minus = plus & ~lane, minus & (plus | ~lane)
-            score = mc_site_score(matrix, track.pairs + start, strand)
-            if score > best.score:
-                best[0] = site(score, start, strand)
-        first += 64 // F_LANES
+            if start < block + windows and track.room[start] >= matrix.width:
+                score = mc_site_score(matrix, track.pairs + start, strand)
+                if score > best.score:
+                    best[0] = site(score, start, strand)
+        first += 64
 
 
 cdef void mc_best_sites(
@@ -126,31 +150,37 @@ cdef void mc_best_sites(
     """The best site of each sequence in [first, last), written at that sequence's index.
 
     The leftmost of equal sites wins, and then the forward strand. A sequence without a window
-    gets minus infinity and start -1. Every backend gives the same sites.
+    gets minus infinity and start -1. Rounding hides less than a step in each lookup, so the best
+    site loses at most so many steps more than the window that loses least. Only the windows
+    within that limit are scored exactly; if even the least is 255, all are.
     """
-    cdef vf[BLOCK_VECTORS] forward, reverse
-    cdef vf plus, minus, highest
-    cdef int64_t sequence, end, block, at
+    cdef vb[BLOCK_VECTORS] forward, reverse
+    cdef vb plus, minus, index, lowest
+    cdef int64_t sequence, end, block, at, lookup
     cdef site best
-    cdef int vectors, vector
+    cdef int windows, vector
     for sequence in range(first, last):
         block, end = track.offsets[sequence], track.offsets[sequence + 1] - matrix.width + 1
-        best = site(-INFINITY, block - 1, 1)
+        best, lowest = site(-INFINITY, block - 1, 1), vb_set(255)
         while block < end:
-            vectors = min(mc_whole_vectors(end - block), <int64_t>BLOCK_VECTORS)
-            highest = vf_set(-INFINITY)
-            for vector in range(vectors):
-                at = block + vector * F_LANES
-                mc_score_vector(
-                    matrix, track.pairs + at, mc_windows(track, at, end, matrix.width),
-                    &plus, &minus,
-                )
-                minus = minus if both_strands else vf_set(-INFINITY)
+            windows = min(end - block, <int64_t>BLOCK_VECTORS * B_LANES)
+            for vector in range((windows + B_LANES - 1) // B_LANES):
+                at = block + vector * B_LANES
+                plus = vb_255_if_less(vb_load(track.room + at), vb_set(matrix.width), vb_set(0))
+                plus = minus = vb_255_if_less(vb_set(min(end - at - 1, 255)), vb_load(LANES), plus)
+                for lookup in range(matrix.lookups):
+                    index = vb_load(track.pairs + at + matrix.stride * lookup)
+                    plus = vb_add_capped(plus, vb_lookup(vb_table(matrix.losses[lookup][0]), index))
+                    minus = vb_add_capped(
+                        minus, vb_lookup(vb_table(matrix.losses[lookup][1]), index)
+                    )
                 forward[vector], reverse[vector] = plus, minus
-                highest = vf_max(highest, vf_max(plus, minus))
-            if vf_highest(highest) + matrix.error > best.score:
-                rescore(matrix, track, block, vectors, forward, reverse, vf_highest(highest), &best)
-            block += BLOCK_VECTORS * F_LANES
+                lowest = vb_min(lowest, vb_min(plus, minus) if both_strands else plus)
+            rescore(
+                matrix, track, block, windows, forward, reverse, both_strands,
+                vb_lowest(lowest) + matrix.lookups, &best,
+            )
+            block += windows
         starts[sequence] = best.start - track.offsets[sequence]
         strands[sequence], scores[sequence] = best.strand, best.score
 

@@ -56,6 +56,8 @@ OP vs vs_if_greater(vs a, vs b, vs yes, vs no) {
     return (mask & yes) | (~mask & no);
 }
 
+OP vb vb_255_if_less(vb a, vb b, vb otherwise) { return (vb)(a < b) | otherwise; }
+
 /* vi_load_bytes:  F_LANES bytes, widened.
  * vf_lookup:      table[index] for a table of 16 floats and F_LANES bytes, each below 16.
  * vb_table:       16 bytes, in the form that vb_lookup takes.
@@ -156,6 +158,23 @@ OP vb vb_min(vb a, vb b) { vb less = (vb)(a < b); return (less & a) | (~less & b
 OP uint64_t vb_at_most(vb a, vb b) { uint64_t mask = 0; EACH(B_LANES) mask |= (uint64_t)(a[i] <= b[i]) << i; return mask; }
 #endif
 
+#endif
+
+#ifdef __SSSE3__
+OP uint8_t vb_lowest(vb v) {
+    __m128i parts[B_LANES / 16];
+    memcpy(parts, &v, sizeof v);
+    __m128i x = parts[0];
+    EACH(B_LANES / 16) x = _mm_min_epu8(x, parts[i]);
+    x = _mm_min_epu8(x, _mm_srli_si128(x, 8));
+    x = _mm_min_epu8(x, _mm_srli_epi64(x, 32));
+    x = _mm_min_epu8(x, _mm_srli_epi64(x, 16));
+    return _mm_cvtsi128_si32(_mm_min_epu8(x, _mm_srli_epi64(x, 8)));
+}
+#elif defined(MC_NEON)
+OP uint8_t vb_lowest(vb v) { return vminvq_u8((uint8x16_t)v); }
+#else
+OP uint8_t vb_lowest(vb v) { uint8_t x = 255; EACH(B_LANES) x = v[i] < x ? v[i] : x; return x; }
 #endif
 
 /* Conversions, and the pieces from which simd.pxd builds exp2 and log2. */

@@ -40,6 +40,8 @@ cdef extern from "simd.h" nogil:
     vb vb_lookup(vb table, vb index)
     vb vb_add_capped(vb a, vb b)
     vb vb_min(vb a, vb b)
+    vb vb_255_if_less(vb a, vb b, vb otherwise)
+    uint8_t vb_lowest(vb v)
     uint64_t vb_at_most(vb a, vb b)
 
     vf vf_from_ints(vi v)

@@ -61,3 +61,13 @@ def test_of_equal_sites_the_leftmost_wins_and_the_least_lead_counts(gap):
     texts = ["C" + between.join(pair) for pair in [(lower, lower), (lower, higher)]]
     found = best_sites(weights, Sequences.from_strings(texts))
     assert found.start.tolist() == [1, 8 + gap]
+
+
+@pytest.mark.parametrize("ban", [-30, -1e9, -np.inf])
+def test_the_best_site_is_found_where_every_window_is_worse_than_average(ban):
+    rng = np.random.default_rng(0)
+    weights = rng.normal(size=(9, 4)) + np.array([-9, 0, 0, -9])
+    weights[4, 1] = ban
+    codes = 3 * rng.integers(0, 2, (20, 5000))
+    found = best_sites(weights, Sequences.from_codes(codes)).score
+    assert found == pytest.approx([reference_scores(weights, row).max() for row in codes])
