@@ -13,6 +13,7 @@ from .lines import Lines
 from .text import BYTE_ORDER_MARK, MAX_LINE_BYTES, long_line, not_text
 
 _REMARK = re.compile(r"#|(track|browser)(\s|$)", re.IGNORECASE)
+_MAY_START_REMARK = np.array([byte in b"#tTbB" for byte in range(256)])
 
 
 def whole_lines(blocks: Iterable[bytes], label: str) -> Iterator[bytes]:
@@ -42,13 +43,15 @@ def split_table(text: bytes, first_line: int = 1) -> Lines:
         found = re.search(rb'\d"?([;,]) ?"?\d+"?(?:\1|$)(?m:)', text[: 1 << 16], re.MULTILINE)
         separator = found[1] if found else separator
     lines = Lines.split(text, separator, first_line)
-    return lines.take(lines.counts > 0)
+    return lines if lines.counts.all() else lines.take(lines.counts > 0)
 
 
 def without_remarks(lines: Lines) -> Lines:
     """Leaves out comments, and UCSC's track and browser lines."""
     initials = np.frombuffer(lines.text, np.uint8)[lines.column(0)[:, 0]]
-    suspects = np.flatnonzero(np.isin(initials, list(b"#tTbB")))
+    suspects = np.flatnonzero(_MAY_START_REMARK[initials])
+    if not len(suspects):
+        return lines
     remarks = [bool(_REMARK.match(field)) for field in lines.take(suspects).strings(0)]
     return lines.take(np.delete(np.arange(len(lines)), suspects[remarks]))
 

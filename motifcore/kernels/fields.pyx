@@ -159,22 +159,26 @@ def column(
 
 
 cdef double read_number(const char* text, int64_t start, int64_t end) noexcept:
-    cdef int64_t i, digits = 0, scale = 1, point = -1
+    cdef int64_t i, digits = 0, scale = 1, first = start + (start < end and text[start] == b"-")
+    cdef bint past_point = False
     cdef char* stop
     cdef double value
-    # Up to 15 digits and a power of ten are exact doubles, so their quotient is rounded rightly.
-    if 0 < end - start <= 15 and is_digit(text[start]):
-        for i in range(start, end):
+    # Digits below 2^53 and a power of ten are exact doubles, so their quotient is rounded rightly.
+    if 0 < end - first <= 18 and is_digit(text[first]):
+        for i in range(first, end):
             if is_digit(text[i]):
                 digits = 10 * digits + text[i] - 48
-                scale *= 10 if point >= 0 else 1
-            elif text[i] == b"." and point < 0:
-                point = i
+                scale *= 10 if past_point else 1
+            elif text[i] == b"." and not past_point:
+                past_point = True
             else:
                 break
         else:
-            return <double>digits / scale
+            if digits >> 53 == 0:
+                return <double>digits / (scale if first == start else -scale)
     if start == end or not (is_digit(text[start]) or text[start] in b"+-.iI"):
+        return NAN
+    if end - start == 1:  # a strand or a dot, for which the parser would make an exception
         return NAN
     value = PyOS_string_to_double(text + start, &stop, NULL)
     if stop == text + start:

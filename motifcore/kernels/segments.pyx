@@ -8,11 +8,12 @@ import numpy as np
 
 def gather(values, const int64_t[::1] starts, const int64_t[::1] lengths):
     """The slices values[start:start + length], end to end."""
-    cdef int64_t i, written = 0, size = values.itemsize, available = len(values)
+    cdef int64_t i, total = 0, written = 0, size = values.itemsize, available = len(values)
     for i in range(starts.shape[0]):
         if starts[i] < 0 or not 0 <= lengths[i] <= available - starts[i]:
             raise IndexError(f"slice {i} lies outside the buffer")
-    gathered = np.empty(np.sum(lengths), values.dtype)
+        total += lengths[i]
+    gathered = np.empty(total, values.dtype)
     cdef const uint8_t[::1] source = np.ascontiguousarray(values).view(np.uint8)
     cdef uint8_t[::1] target = gathered.view(np.uint8)
     with nogil:

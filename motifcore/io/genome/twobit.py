@@ -11,7 +11,6 @@ from ...arrays import Codes, Ints
 from ...errors import InputError
 from ...kernels.letters import translate
 from ...kernels.twobit import overlay, unpack
-from ...model.regions import Regions
 from ..fasta import Piece
 from ..sources import TWOBIT_SIGNATURES
 from ..text import BLOCK_BYTES, Source
@@ -37,49 +36,54 @@ class TwoBit(GenomeFile):
             if (order := TWOBIT_SIGNATURES.get(file.read(4))) is None:
                 raise InputError(f"{self.label}: a 2bit file must be decompressed first")
             self._order = order
-            version, count, _ = self._integers(file, 3).tolist()
+            version, count, _ = (self._integer(file) for _ in range(3))
             if version > 1 or not count:
                 raise self._damaged()
             for _ in range(count):
-                name = file.read(self._integers(file, 1, size=1)[0]).decode(errors="replace")
+                name = file.read(self._integer(file, 1)).decode(errors="replace")
                 if name in self._offsets:
                     raise self._repeated(name)
-                self._offsets[name] = int(self._integers(file, 1, size=4 << version)[0])
+                self._offsets[name] = self._integer(file, 4 << version)
             for name, offset in self._offsets.items():
                 if not 0 <= offset < self._size:
                     raise self._damaged()
                 file.seek(offset)
-                self._lengths[name] = int(self._integers(file, 1)[0])
+                self._lengths[name] = self._integer(file)
 
     @property
     def lengths(self) -> Mapping[str, int]:
         return self._lengths
 
-    def _integers(self, file: BinaryIO, count: int, size: int = 4) -> Ints:
-        if file.tell() + count * size > self._size:
+    def _bytes(self, file: BinaryIO, size: int) -> bytes:
+        content = file.read(min(size, self._size))
+        if len(content) < size:
             raise self._damaged()
-        return np.frombuffer(file.read(count * size), f"{self._order}u{size}").astype(np.int64)
+        return content
 
-    def _runs(self, file: BinaryIO, contig: str) -> tuple[Ints, Ints]:
-        count = int(self._integers(file, 1)[0])
-        starts, sizes = self._integers(file, 2 * count).reshape(2, count)
-        runs = Regions(np.zeros_like(starts), starts, starts + sizes)
-        starts, sizes = runs.within(0, 0, self._lengths[contig])
-        return starts, starts + sizes
+    def _integer(self, file: BinaryIO, size: int = 4) -> int:
+        return int.from_bytes(self._bytes(file, size), "little" if self._order == "<" else "big")
+
+    def _runs(self, file: BinaryIO) -> tuple[Ints, Ints]:
+        table = np.frombuffer(self._bytes(file, 8 * self._integer(file)), f"{self._order}u4")
+        starts, sizes = table.astype(np.int64).reshape(2, -1)
+        ends = starts + sizes
+        if np.count_nonzero(starts[1:] < ends[:-1]):
+            raise self._damaged()
+        return starts, ends
 
     def _record(self, file: BinaryIO, contig: str) -> _Record:
         file.seek(self._offsets[contig] + 4)
-        record = _Record(self._runs(file, contig), self._runs(file, contig), file.tell() + 4)
+        record = _Record(self._runs(file), self._runs(file), file.tell() + 4)
         if record.offset + (self._lengths[contig] + 3) // 4 > self._size:
             raise self._damaged()
         return record
 
     @staticmethod
     def _unpack(file: BinaryIO, record: _Record, starts: Ints, ends: Ints) -> Codes:
-        firsts, lasts = starts // 4, (ends + 3) // 4
+        firsts, lasts = starts >> 2, (ends + 3) >> 2
         read, sizes = partial(os.pread, file.fileno()), lasts - firsts
         packed = np.concatenate([*read_spans(read, record.offset + firsts, record.offset + lasts)])
-        letters = unpack(packed, 4 * (np.cumsum(sizes) - sizes) + starts % 4, ends - starts)
+        letters = unpack(packed, 4 * (sizes.cumsum() - sizes) + (starts & 3), ends - starts)
         overlay(letters, starts, ends, *record.unknown, keep=0, add=ord("N"))
         overlay(letters, starts, ends, *record.masked, keep=0xFF, add=ord("a") - ord("A"))
         return letters
