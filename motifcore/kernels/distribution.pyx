@@ -115,28 +115,29 @@ cdef int64_t mc_merge(
 
     Costs within `tie` become one entry. If the list fills, `limit` falls to the first cost left.
     """
+    cdef const mc_entry* lists[4]
     cdef double[4] fronts
-    cdef double last = -INFINITY, cost, chance
-    cdef int64_t count = 0
-    cdef int edge, low, high
+    cdef double gates[4][2]
+    cdef double cost, chance, end = limit[0]
+    cdef int64_t count = 0, taken
+    cdef int edge
     for edge in range(4):
-        fronts[edge] = heads[edge].cost + costs[edge]
-    while True:
-        low, high = fronts[1] < fronts[0], 2 + (fronts[3] < fronts[2])
-        edge = low + (high - low) * (fronts[high] < fronts[low])
-        cost, chance = fronts[edge], heads[edge].chance * chances[edge]
-        if not cost < limit[0]:
+        lists[edge], gates[edge][0], gates[edge][1] = heads[edge], 0, chances[edge]
+    while True:  # no branch depends on which list is next: none could be predicted
+        for edge in range(4):
+            fronts[edge] = lists[edge].cost + costs[edge]
+        cost, chance = min(min(fronts[0], fronts[1]), min(fronts[2], fronts[3])), 0
+        if not cost < end:
             break
-        if cost <= last + tie:
-            merged[count - 1].chance += chance
-        elif count == capacity:
+        if count == capacity:
             limit[0] = cost - tie
             break
-        else:
-            merged[count] = mc_entry(cost, chance)
-            count, last = count + 1, cost
-        heads[edge] += 1
-        fronts[edge] = heads[edge].cost + costs[edge]
+        for edge in range(4):
+            taken = fronts[edge] <= cost + tie
+            chance += lists[edge].chance * gates[edge][taken]
+            lists[edge] += taken
+        merged[count] = mc_entry(cost, chance)
+        count += 1
     merged[count] = mc_entry(INFINITY, 0)
     return count
 

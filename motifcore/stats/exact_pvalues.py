@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Floats
 from ..kernels.distribution import cheapest_words, grid_tail
 from ..kernels.word_halves import Halves
-from .distribution import EXACT_SCORES, EXACT_WIDTH, SAME_PVALUE, zooming_grids
+from .distribution import EXACT_SCORES, SAME_PVALUE, zooming_grids
 from .word_chain import TIE, WordChain
 
 GRID_STEP = 1e-3
@@ -74,15 +74,23 @@ def thresholds_of(chain: WordChain, pvalues: Floats, budget: Budget | None = Non
 
     A P-value below that of the best score gets the best score.
     """
-    loosest = pvalues.max(initial=0) * SAME_PVALUE**2
-    limit = chain.highest_cost
-    if chain.width > EXACT_WIDTH:
-        *_, (costs, tails, error) = zooming_grids(chain, loosest)
-        limit = costs[tails > loosest].min(initial=limit) + error
+    limit = _cost_beyond(chain, pvalues.max(initial=0) * SAME_PVALUE**2)
     rows = _answers(chain, pvalues, _Tail.at_pvalues, limit, SWEEPS_PER_THRESHOLD, budget)
     # Twelve decimals, rounded down: the word at the threshold reaches it in any order of summing.
     rows[:, 0] = np.floor((chain.best_score - rows[:, 0]) * 1e12 - 1.5) / 1e12
     return rows
+
+
+def _cost_beyond(chain: WordChain, pvalue: float) -> float:
+    """A cost whose tail is above `pvalue` or holds every word; the lower, the less to list."""
+    limit = chain.highest_cost
+    if chain.width > ALWAYS_EXACT_WIDTH:
+        for costs, tails, error in zooming_grids(chain, pvalue):
+            if tails[-1] > pvalue:
+                limit = costs[tails.searchsorted(pvalue, "right")] + error / 2
+            if error < limit / 8:
+                break
+    return limit
 
 
 def _answers(
@@ -165,14 +173,9 @@ def _on_grid(chain: WordChain, limit: float, step: float) -> _Tail:
 
 
 def _listed(chain: WordChain, limit: float, capacity: int) -> _Tail:
-    """Up to `capacity` left halves and as many right ones, which are walked from the far end."""
-    rows, states, _ = chain.costs.shape
-    middle, capacity = (rows + 1) // 2, capacity // states
-    left = chain.costs[:middle], chain.chances[:middle]
+    """Up to `capacity` left halves and as many right ones."""
+    left, right = chain.halves()
+    capacity //= chain.costs.shape[1]
     lefts, limit = cheapest_words(*left, limit, capacity, TIE)
-    backwards = (part[middle:][::-1] for part in (chain.costs, chain.chances))
-    costs, chances = (
-        np.ascontiguousarray(part.swapaxes(1, 2) if states == 4 else part) for part in backwards
-    )
-    rights, limit = cheapest_words(costs, chances, limit, capacity, TIE)
+    rights, limit = cheapest_words(*right, limit, capacity, TIE)
     return _Tail(Halves(lefts, _accumulated(rights)), _reach(chain, limit))

@@ -36,6 +36,20 @@ class WordChain:
         """No word with a finite score costs more."""
         return float(self.costs.max(axis=(1, 2), where=self.costs < np.inf, initial=0).sum())
 
+    def halves(self) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
+        """The costs and chances of two walks that meet: with four states, one from each end.
+
+        With one state the rows may come in any order. They are dealt out from the dearest down,
+        which gives both walks about as many cheap words, and few of them until the last rows.
+        """
+        costs, chances = self.costs, self.chances
+        middle = (len(costs) + 1) // 2
+        if costs.shape[1] == 1:
+            dealt = costs[np.exp2(-costs / 2).sum(axis=(1, 2)).argsort(kind="stable")]
+            return (dealt[::2].copy(), chances[:middle]), (dealt[1::2].copy(), chances[middle:])
+        back = [part[middle:][::-1].swapaxes(1, 2).copy() for part in (costs, chances)]
+        return (costs[:middle], chances[:middle]), (back[0], back[1])
+
 
 def word_chain(weights: Floats, background: Background) -> WordChain:
     """A background of a higher order counts by its dinucleotide frequencies."""
