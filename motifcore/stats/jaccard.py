@@ -20,8 +20,9 @@ from .word_chain import WordChain, word_chain
 PVALUE = 5e-4
 STEPS_PER_WEIGHT = 10
 MAX_BUDGET = 1000  # memory grows with the product of two budgets
+PATIENCE = 1e7  # cells of work after which an untried bound may be twice as tight
 _TILTS = np.geomspace(0.003, 3, 24)
-_SAME = 1 + 1e-9
+_SAME = 1 + 1e-7
 
 
 class Accepted(NamedTuple):
@@ -69,16 +70,22 @@ def _costs(chain: WordChain) -> Floats:
 
 
 def jaccard(first: Accepted, second: Accepted) -> Jaccard:
-    """The best index over all offsets and both strands, tried from the highest bound down."""
+    """The best index over all offsets and both strands, tried from the highest bound down.
+
+    The bounds are loose by a factor that differs little between offsets. The more work has been
+    done, the more we trust that no later bound is tighter than the tightest so far.
+    """
     strands = (second.forward, second.reverse)
     bounds = np.array([first.forward.shared_bounds(strand) for strand in strands])
-    most, best = 0.0, (0, 0)
+    most, best, tightest, work = 0.0, (0, 0), 0.0, 1
     for candidate in (-bounds.astype(np.float32)).argsort(axis=None, kind="stable").tolist():
         strand, shift = divmod(candidate, bounds.shape[1])
-        if min(bounds[strand, shift], first.share, second.share) <= most * _SAME:
+        bound, offset = bounds[strand, shift], shift + 1 - first.width
+        trusted = bound * min(tightest * (1 + PATIENCE / work), 1)
+        if most and min(trusted, first.share, second.share) <= most * _SAME:
             break
-        offset = shift + 1 - first.width
-        shared = first.forward.shared_chance(strands[strand], offset)
+        shared, cells = first.forward.shared_chance(strands[strand], offset)
+        tightest, work = max(tightest, shared / bound), work + cells
         if shared > most * _SAME:
             most, best = shared, (offset, strand)
     return Jaccard(min(most / (first.share + second.share - most), 1), best[0], bool(best[1]))

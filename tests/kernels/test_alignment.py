@@ -129,3 +129,20 @@ def test_jaccard_equals_enumeration(letters, widths, pvalue):
     found = jaccard(accepted_words(first, pvalue), accepted_words(second, pvalue))
     assert found.similarity == pytest.approx(max(indices.values()))
     assert found.similarity == pytest.approx(indices[found.offset, found.reverse])
+
+
+def test_jaccard_of_wide_motifs_is_the_best_of_all_offsets(monkeypatch):
+    first, second = map(accepted_words, random_motifs([16, 19], seed=4, letters=16))
+    found = jaccard(first, second)
+    monkeypatch.setattr("motifcore.stats.jaccard.PATIENCE", np.inf)
+    assert found == jaccard(first, second)
+
+
+def test_jaccard_at_the_greatest_width():
+    motif, other = random_motifs([128, 128], seed=5, letters=16)
+    words = accepted_words(motif)
+    same = jaccard(words, accepted_words(motif.reverse_complement()))
+    assert same == (pytest.approx(1), 0, True)
+    part = jaccard(words, accepted_words(motif.trimmed(10, 128)))
+    assert (0.1 < part.similarity < 1, part.offset, part.reverse) == (True, -10, False)
+    assert jaccard(words, accepted_words(other)).similarity < 0.01
