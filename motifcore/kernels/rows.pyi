@@ -8,6 +8,12 @@ class Cells:
 def format_rows(
     columns: Sequence[Column | tuple[Cells, Column]], suffixes: Sequence[bytes] | None = None
 ) -> bytes: ...
-def matrix_lines(
-    matrix: Floats, separator: str, digits: int, width: int = 0, shares: bool = False
-) -> list[str]: ...
+def format_matrix(
+    matrix: Floats,
+    separator: str,
+    digits: int,
+    width: int = 0,
+    shares: bool = False,
+    starts: Sequence[str] = ("",),
+    ends: Sequence[str] = ("",),
+) -> str: ...

@@ -1,7 +1,7 @@
 """Columns of numbers and text, written as lines."""
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.unicode cimport PyUnicode_DecodeASCII
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeASCII
 from libc.math cimport INFINITY, fma, llrint, pow
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
@@ -219,31 +219,50 @@ def format_rows(columns, suffixes=None):
         free(fields)
 
 
-def matrix_lines(
-    object[double, ndim=2] matrix, str separator, int digits, int width=0, bint shares=False
+def format_matrix(
+    object[double, ndim=2] matrix, str separator, int digits, int width=0, bint shares=False,
+    starts=("",), ends=("",),
 ):
-    """Each row as text, its numbers as by %WIDTH.DIGITSg; or, for `shares` of 1, %.DIGITSf."""
-    cdef Py_ssize_t rows = matrix.shape[0], columns = matrix.shape[1], row, column
-    cdef Py_ssize_t length, padding
+    """A line for each row: its numbers as by %WIDTH.DIGITSg or, for `shares` of 1, by %.DIGITSf.
+
+    The lines take `starts` and `ends` in turn, to stand before and after their numbers.
+    """
+    cdef Py_ssize_t rows, columns, row, column, length, padding
     cdef char[2 * SLACK] number
     cdef char mark = ord(separator)
-    cdef char* end
-    cdef list lines = []
-    if not (0 < digits <= 15 and 0 <= width <= LONGEST_NUMBER):
-        raise ValueError("a number may have 1 to 15 digits, in a column of up to 24")
-    cdef bytearray line = bytearray((columns + 1) * SLACK)
-    cdef char* start = line
-    for row in range(rows):
-        end = start
-        for column in range(columns):
-            if shares:
-                length = put_share(number, matrix[row, column], digits) - number
-            else:
-                length = put_real(number, matrix[row, column], digits) - number
-            padding = max(width - length, 0)
-            memset(end, c" ", LONGEST_NUMBER)
-            memcpy(end + padding, number, LONGEST_NUMBER)
-            end[padding + length] = mark
-            end += padding + length + 1
-        lines.append(PyUnicode_DecodeASCII(start, max(end - start - 1, 0), NULL))
-    return lines
+    if not (0 < digits <= 15 and 0 <= width <= LONGEST_NUMBER and starts and ends):
+        raise ValueError("a line needs a start, an end, and 1 to 15 digits in a width up to 24")
+    rows, columns = matrix.shape
+    cdef char* text = <char*>malloc((rows * (columns + 2) + 1) * (SLACK + 1))
+    cdef char* end = text
+    if not text:
+        raise MemoryError
+    try:
+        for row in range(rows):
+            end = put_label(end, starts[row % len(starts)])
+            for column in range(columns):
+                if shares:
+                    length = put_share(number, matrix[row, column], digits) - number
+                else:
+                    length = put_real(number, matrix[row, column], digits) - number
+                end[0] = mark
+                end += column > 0
+                padding = max(width - length, 0)
+                memset(end, c" ", LONGEST_NUMBER)
+                memcpy(end + padding, number, LONGEST_NUMBER)
+                end += padding + length
+            end = put_label(end, ends[row % len(ends)])
+            end[0] = c"\n"
+            end += 1
+        return PyUnicode_DecodeASCII(text, end - text, NULL)
+    finally:
+        free(text)
+
+
+cdef inline char* put_label(char* target, str label) except NULL:
+    cdef Py_ssize_t length
+    cdef const char* letters = PyUnicode_AsUTF8AndSize(label, &length)
+    if length > SLACK:
+        raise ValueError("a line's start and end must be short")
+    memcpy(target, letters, length)
+    return target + length

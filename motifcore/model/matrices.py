@@ -8,9 +8,8 @@ from ..kernels.small_matrices import scaled_rows
 from .alphabet import reverse_complements
 
 
-def normalised(matrix: Floats, total: float = 1) -> Floats:
-    """Each row scaled to sum to `total`."""
-    return scaled_rows(np.asarray(matrix, np.float64), total)
+def normalised(matrix: Floats) -> Floats:
+    return scaled_rows(np.asarray(matrix, np.float64))
 
 
 def reverse_complement(matrix: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """A motif: a PWM or a diPWM."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -10,8 +10,8 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..kernels.scoring import MAX_WIDTH
-from ..kernels.small_matrices import Extremes
-from . import alphabet, matrices
+from ..kernels.small_matrices import Extremes, consensus, scaled_rows
+from . import matrices
 from .background import UNIFORM, Background
 
 Kind: TypeAlias = Literal["counts", "probabilities", "weights"]
@@ -21,7 +21,7 @@ PSEUDOCOUNT = 0.1
 MAX_VALUE = 1e15  # far above any count, and far from overflow in sums of floats
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Motif:
     """An immutable matrix with a row for each position.
 
@@ -32,30 +32,53 @@ class Motif:
     """
 
     matrix: Floats
-    kind: Kind = "probabilities"
-    id: str = "motif"
-    name: str = ""
-    nsites: float | None = None
-    log10_evalue: float | None = None
-    companion: "Motif | None" = None
-    annotations: Mapping[str, float | str] = field(default_factory=dict)
+    kind: Kind
+    id: str
+    name: str
+    nsites: float | None
+    log10_evalue: float | None
+    companion: "Motif | None"
+    annotations: Mapping[str, float | str]
 
-    def __post_init__(self) -> None:
-        matrix = vars(self)["matrix"] = np.array(self.matrix, np.float64, order="C")
-        if matrix.ndim != 2 or matrix.shape[1] not in (4, 16) or not len(matrix):
-            shape = f"an array of shape {matrix.shape}"
-            raise InputError(f"motif {self.id!r} needs rows of 4 or 16 numbers, not {shape}")
+    def __init__(
+        self,
+        matrix: Floats | Sequence[Sequence[float]],
+        kind: Kind = "probabilities",
+        id: str = "motif",
+        name: str = "",
+        nsites: float | None = None,
+        log10_evalue: float | None = None,
+        companion: "Motif | None" = None,
+        annotations: Mapping[str, float | str] | None = None,
+    ) -> None:
+        matrix = np.array(matrix, np.float64, order="C")
+        shape = matrix.shape
+        if len(shape) != 2 or shape[1] not in (4, 16) or not shape[0]:
+            problem = f"needs rows of 4 or 16 numbers, not an array of shape {shape}"
+            raise InputError(f"motif {id!r} {problem}")
         extremes = Extremes(matrix)
-        if problem := self._problem(extremes):
-            raise InputError(f"motif {self.id!r} {problem}")
+        # Files hold thousands of motifs, and a frozen class sets its fields one by one slowly.
+        fields = {
+            "matrix": matrix,
+            "kind": kind,
+            "id": id,
+            "name": name,
+            "nsites": nsites,
+            "log10_evalue": log10_evalue,
+            "companion": companion,
+            "annotations": annotations or {},
+        }
+        object.__setattr__(self, "__dict__", fields)
+        if fault := self._fault(extremes):
+            raise InputError(f"motif {id!r} {fault}")
         if extremes.lowest < -MAX_VALUE:
             matrix[matrix < -MAX_VALUE] = -np.inf  # a barred letter, however it is spelt
         matrix.setflags(False)
-        if self.kind == "counts" and self.nsites is None:
-            vars(self)["nsites"] = extremes.greatest_total
+        if kind == "counts" and nsites is None:
+            fields["nsites"] = extremes.greatest_total
 
-    def _problem(self, extremes: Extremes) -> str | None:
-        if self.width > MAX_WIDTH:
+    def _fault(self, extremes: Extremes) -> str | None:
+        if len(self.matrix) >= MAX_WIDTH and self.width > MAX_WIDTH:
             return f"is {self.width:,} bases wide; the limit is {MAX_WIDTH}"
         if self.kind not in ("counts", "probabilities", "weights"):
             return f"must hold counts, probabilities or weights, not {self.kind!r}"
@@ -90,14 +113,16 @@ class Motif:
         """In bases: one more than a diPWM's rows."""
         return len(self.matrix) + self.is_dinucleotide
 
-    @cached_property
+    @property
     def frequencies(self) -> Floats:
         """The matrix as rows that sum to 1, in its own alphabet."""
-        if self.kind == "weights":
-            return matrices.frequencies_of_weights(self.matrix)
-        return matrices.normalised(self.matrix)
+        return self._implied_frequencies if self.kind == "weights" else scaled_rows(self.matrix)
 
     @cached_property
+    def _implied_frequencies(self) -> Floats:
+        return matrices.frequencies_of_weights(self.matrix)
+
+    @property
     def probabilities(self) -> Floats:
         """The base frequencies at each position, `width` rows of 4, for either model."""
         if not self.is_dinucleotide:
@@ -111,11 +136,11 @@ class Motif:
         if self.kind == "counts":
             return self.matrix
         shares = self.frequencies if self.kind == "weights" else self.matrix
-        return matrices.normalised(shares, self.nsites or ASSUMED_SITES)
+        return scaled_rows(shares, self.nsites or ASSUMED_SITES)
 
     @property
     def consensus(self) -> str:
-        return alphabet.consensus(self.probabilities)
+        return consensus(self.probabilities)
 
     @property
     def information(self) -> Floats:

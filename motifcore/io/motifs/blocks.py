@@ -6,10 +6,9 @@ title a matrix and label its rows, so one pass reads them all, mixed or not.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 from ...arrays import Floats
-from .parsing import Line, MotifFile, Part, counts_up, is_number, letter_order
+from .parsing import Line, MotifFile, Order, Part, counts_up, is_number, letter_order
 
 _BLANKS = '[]|;:="'
 _SEPARATORS = str.maketrans(dict.fromkeys(_BLANKS, " "))
@@ -19,17 +18,18 @@ _UNIPROBE_HEADING = "probability matrix"
 _UNIPROBE_TITLE = re.compile(r"(?:#\s*Motif|Protein):\s*(\S+)", re.I)
 
 
-@dataclass(slots=True)
 class Block:
-    line: int
-    title: str = ""
-    is_marked: bool = False  # the title is a `>` line
-    keys: dict[str, str] = field(default_factory=dict)  # CIS-BP's
-    order: list[int] | None = None  # of the letters over the columns
-    labels: list[str] = field(default_factory=list)  # the letters before the rows
-    parts: list[Part] = field(default_factory=list)
-    height: int = 0  # the rows of all the parts
-    gaps: list[int] = field(default_factory=list)  # the rows that follow a blank line
+    __slots__ = ("gaps", "height", "is_marked", "keys", "labels", "line", "order", "parts", "title")
+
+    def __init__(self, line: int, title: str = "", is_marked: bool = False) -> None:
+        self.line, self.title = line, title
+        self.is_marked = is_marked  # the title is a `>` line
+        self.keys: dict[str, str] = {}  # CIS-BP's
+        self.order: Order | None = None  # of the letters over the columns
+        self.labels: list[str] = []  # the letters before the rows
+        self.parts: list[Part] = []
+        self.height = 0  # the rows of all the parts
+        self.gaps: list[int] = []  # the rows that follow a blank line
 
     @property
     def has_begun(self) -> bool:

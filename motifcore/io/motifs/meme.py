@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from ...kernels.rows import matrix_lines
+from ...kernels.rows import format_matrix
 from ...model.alphabet import BASES
 from ...model.background import Background
 from ...model.motif import ASSUMED_SITES, Motif
@@ -12,8 +13,8 @@ from .parsing import Line, MotifFile, Part, is_number
 
 SIGNATURE = re.compile(r"\n[ \t]*(MEME\s+version|letter-probability\s+matrix)", re.I)
 
+_HEAD = "MEME version 4\n\nALPHABET= ACGT\n\nstrands: + -\n\nBackground letter frequencies\n{}\n\n"
 _MATRIX = re.compile(r"(letter-probability|log-odds)\s+matrix", re.I)
-_KEY = re.compile(r"\b(w|nsites|e)\s*=\s*(\S+)")
 _STATISTICS = re.compile(r"\swidth\s*=.*", re.I)
 _ALPHABET = re.compile(r"ALPHABET\s*=\s*(\w+)", re.I)
 
@@ -57,7 +58,8 @@ def _motif(lines: Sequence[Line], start: int, headers: list[int], file: MotifFil
     header = headers[0] if len(headers) == 1 else _probabilities_among(headers, lines, file)
     number, line, _ = lines[header]
     matrix = file.matrix(first, identifier, _parts(lines, header + 1, file))
-    keys = dict(_KEY.findall(line := line.lower()))
+    line = line.lower()
+    keys = dict(pairwise(line.replace("=", " ").replace(":", " ").split()))
     width, sites = file.numbers(number, (keys.get("w", "0"), keys.get("nsites", "0")))
     if matrix.shape[1] != 4:
         problem = f"has {matrix.shape[1]} letters, not the 4 of DNA"
@@ -117,13 +119,13 @@ def _evalue_text(log10_evalue: float | None) -> str:
 def write(motifs: Sequence[Motif], background: Background) -> str:
     """Minimal MEME text, with every section and blank line that stricter readers rely on."""
     shares = " ".join(map("{} {:.6g}".format, BASES, background.letters))
-    blocks = ["MEME version 4", "ALPHABET= ACGT", "strands: + -"]
-    blocks.append(f"Background letter frequencies\n{shares}")
+    blocks = [_HEAD.format(shares)]
     for motif in motifs:
-        sites = max(round(motif.nsites or ASSUMED_SITES), 1)
-        title = f"MOTIF {motif.id} {motif.name}".rstrip()
-        header = f"alength= 4 w= {motif.width} nsites= {sites}"
-        rows = "\n ".join(matrix_lines(motif.frequencies, " ", 8, shares=True))
-        evalue = _evalue_text(motif.log10_evalue)
-        blocks.append(f"{title}\nletter-probability matrix: {header} E= {evalue}\n {rows}")
-    return "\n\n".join(blocks) + "\n\n"
+        frequencies, sites = motif.frequencies, round(motif.nsites or ASSUMED_SITES) or 1
+        title = f"{motif.id} {motif.name}" if motif.name else motif.id
+        blocks.append(
+            f"MOTIF {title}\nletter-probability matrix: alength= 4 w= {len(frequencies)} "
+            f"nsites= {sites} E= {_evalue_text(motif.log10_evalue)}\n"
+            f"{format_matrix(frequencies, ' ', 8, shares=True, starts=' ')}\n"
+        )
+    return "".join(blocks)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from ...model.alphabet import BASES, PAIRS
 from ...model.motif import Kind, Motif
 
 Rows: TypeAlias = Literal["positions", "letters"]
+Order: TypeAlias = tuple[int, ...]
 Line: TypeAlias = tuple[int, str, Floats | None]
 """A line's number, and its text; or the labels and matrix of the rows that begin there."""
 Part: TypeAlias = tuple[int, Floats]
@@ -140,15 +142,16 @@ def is_number(field: str) -> bool:
     return True
 
 
-def letter_order(labels: Sequence[str]) -> list[int] | None:
+def letter_order(labels: Sequence[str]) -> Order | None:
     """Where A to T, or AA to TT, stand among `labels`; None if those are not the labels."""
+    return _letter_order(*labels) if len(labels) in (4, 16) else None
+
+
+@lru_cache
+def _letter_order(*labels: str) -> Order | None:
     alphabet = BASES if len(labels) == 4 else PAIRS
-    if len(labels) != len(alphabet):
-        return None
-    if [*labels] == [*alphabet]:
-        return [*range(len(alphabet))]
     letters = [label.upper().replace("U", "T") for label in labels]
-    return [letters.index(letter) for letter in alphabet] if {*letters} == {*alphabet} else None
+    return tuple(map(letters.index, alphabet)) if {*letters} == {*alphabet} else None
 
 
 def line_of_row(parts: Sequence[Part], row: int) -> int:
@@ -156,7 +159,7 @@ def line_of_row(parts: Sequence[Part], row: int) -> int:
 
 
 def lettered_matrix(
-    file: MotifFile, line: int, identifier: str, parts: Sequence[Part], order: list[int]
+    file: MotifFile, line: int, identifier: str, parts: Sequence[Part], order: Order
 ) -> Floats:
     """The matrix under a header of letters in the given order. Its rows may be numbered."""
     matrix = file.matrix(line, identifier, parts)
@@ -168,7 +171,11 @@ def lettered_matrix(
         matrix = matrix[:, 1:]
     elif matrix.shape[1] != len(order) or counts_up(leading):
         raise file.error(parts[0][0], f"motif {identifier!r} needs a number for each letter")
-    return matrix.take(order, axis=1)
+    return in_order(matrix.T, order).T
+
+
+def in_order(letters: Floats, order: Order) -> Floats:
+    return letters if order == (0, 1, 2, 3) else letters.take(order, axis=0)
 
 
 def counts_up(values: Sequence[float]) -> bool:

@@ -4,7 +4,6 @@ import itertools
 import logging
 import math
 import re
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from .parsing import (
     NoMotifsError,
     Rows,
     counts_up,
+    in_order,
     is_number,
     letter_order,
     lettered_matrix,
@@ -27,12 +27,6 @@ _CONSENSUS = re.compile("[ACGTURYSWKMBDHVN]+", re.I)
 _EVEN = 0.04  # the spread of log totals that rounding explains
 
 
-class _Names(NamedTuple):
-    id: str
-    name: str
-    is_homer: bool = False
-
-
 def read(text: str, file: MotifFile) -> list[Motif]:
     found = list(blocks.split(text, file))
     filled = [block for block in found if block.parts or not block.order]
@@ -41,19 +35,19 @@ def read(text: str, file: MotifFile) -> list[Motif]:
             raise file.error(found[0].line, f"motif {found[0].title!r} has no matrix")
         raise NoMotifsError(f"{file.label} holds no motif matrix in any known format")
     if len(filled) < len(found):  # CIS-BP lists licensed motifs without their numbers
-        empty = [_names(block, file).id for block in found if block.order and not block.parts]
+        empty = [_names(block, file)[0] for block in found if block.order and not block.parts]
         logging.getLogger(__name__).warning(
             "%s: skipped %d empty matrices, such as %r", file.label, len(empty), empty[0]
         )
-    names = [_names(block, file) for block in filled]
-    matrices = [_matrix(block, each.id, file) for block, each in zip(filled, names, strict=True)]
-    stated = [_rows(*each, file) for each in zip(filled, matrices, names, strict=True)]
+    drafts = []
+    for block in filled:
+        identifier, name, is_homer = _names(block, file)
+        matrix = _matrix(block, identifier, file)
+        drafts.append((_rows(block, matrix, is_homer, file), block, matrix, identifier, name))
     # A file is written one way round, so its plain cases settle the others.
-    known = {rows for rows in stated if rows}
+    known = {draft[0] for draft in drafts} - {None}
     motifs = []
-    for block, matrix, rows, (identifier, name, _) in zip(
-        filled, matrices, stated, names, strict=True
-    ):
+    for rows, block, matrix, identifier, name in drafts:
         rows = rows or (next(iter(known)) if len(known) == 1 else _inferred_rows(matrix, file))
         if rows is None:
             problem = "is {} x {}, and its rows could be positions or letters".format(*matrix.shape)
@@ -77,21 +71,22 @@ def _homer_name(block: Block) -> str | None:
     """The second field of a title that reads: consensus, name, threshold."""
     fields = block.title.split("\t")
     fields = fields if len(fields) > 2 else block.title.split()
-    if block.is_marked and len(fields) > 2 and _CONSENSUS.fullmatch(fields[0].strip()):
+    if len(fields) > 2 and block.is_marked and _CONSENSUS.fullmatch(fields[0].strip()):
         end = next((end for end in range(2, len(fields)) if is_number(fields[end])), 0)
         return " ".join(fields[1:end]).strip() or None
     return None
 
 
-def _names(block: Block, file: MotifFile) -> _Names:
+def _names(block: Block, file: MotifFile) -> tuple[str, str, bool]:
+    """The ID, the factor's name, and whether the title is HOMER's."""
     if block.keys and not block.is_marked:
         identifier = block.keys.get("motif") or block.keys.get("gene") or file.stem
-        return _Names(identifier, block.keys.get("tf name", ""))
+        return identifier, block.keys.get("tf name", ""), False
     homer = _homer_name(block)
     identifier, *name = (homer or block.title).split() or [file.stem]
     if homer and not name and "/" in identifier:  # factor/experiment/origin
         name = [identifier.partition("/")[0]]
-    return _Names(identifier, " ".join(name), bool(homer))
+    return identifier, " ".join(name), bool(homer)
 
 
 def _matrix(block: Block, identifier: str, file: MotifFile) -> Floats:
@@ -108,7 +103,7 @@ def _matrix(block: Block, identifier: str, file: MotifFile) -> Floats:
         order = letter_order(block.labels)
         if order is None or len(order) != len(matrix):
             raise file.error(parts[0][0], f"motif {identifier!r} needs one row for each letter")
-        return matrix.take(order, axis=0)
+        return in_order(matrix, order)
     borders = [] if block.is_marked else sorted({0, *block.gaps, block.height})
     if len(borders) > 2 and min(np.diff(borders)) >= 4:
         problem = "a blank line may part two motifs here; remove it, or put a >NAME line over each"
@@ -118,11 +113,11 @@ def _matrix(block: Block, identifier: str, file: MotifFile) -> Floats:
     return matrix
 
 
-def _rows(block: Block, matrix: Floats, names: _Names, file: MotifFile) -> Rows | None:
+def _rows(block: Block, matrix: Floats, is_homer: bool, file: MotifFile) -> Rows | None:
     """What the rows are, if labels, the format, the user or the shape says so."""
     if block.labels:
         return "letters"
-    if block.order or names.is_homer:
+    if block.order or is_homer:
         return "positions"
     if file.rows:
         return file.rows

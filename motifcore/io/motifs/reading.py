@@ -88,8 +88,9 @@ def _read_folder(folder: str, kind: Kind | None, rows: Rows | None) -> list[Moti
 
 
 def _read_file(path: str, kind: Kind | None, rows: Rows | None) -> list[Motif]:
-    name = Path("motif" if path == "-" else without_compression(path))
-    file = MotifFile(describe(path), name.stem, name.suffix.lower(), kind, rows)
+    name = "motif" if path == "-" else os.path.basename(without_compression(path))
+    stem, suffix = os.path.splitext(name)
+    file = MotifFile(describe(path), stem, suffix.lower(), kind, rows)
     return _parse(read_text(path, MAX_CHARACTERS), file)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from ...model.motif import Motif
-from .parsing import MotifFile, Part, is_number, letter_order, lettered_matrix
+from .parsing import MotifFile, Order, Part, is_number, letter_order, lettered_matrix
 
 SIGNATURE = re.compile(r"\n[ \t]*P[0O]([ \t]+[ACGTU]){4}\s", re.I)
 
@@ -14,20 +14,20 @@ def read(text: str, file: MotifFile) -> list[Motif]:
     parts: list[Part] = []
     order, start = None, 0
     for number, line, rows in [*file.lines(text, consensus=True), (0, "//", None)]:
+        if line == "XX" or (rows is None and not line):
+            continue
         fields = line.split()
         if rows is not None or line[:1].isdigit():
             if order is None:
                 raise file.error(number, "this row has no P0 line before it")
             parts.append(_row(number, fields, file) if rows is None else (number, rows))
             continue
-        if not fields or line == "XX":
-            continue
         key = fields[0].upper()
         is_header = key in ("P0", "PO")
         # A record may lack its `//`; then a key that comes again opens the next.
         if key == "//" or (key in ("AC", "ID") and key in keys) or (is_header and order):
             if order or keys.keys() & {"AC", "ID"}:
-                motifs.append(_motif(keys, parts, order or [], file, start))
+                motifs.append(_motif(keys, parts, order or (), file, start))
             keys, parts, order = {}, [], None
         if is_header:
             order, start = letter_order(fields[1:]), number
@@ -45,7 +45,7 @@ def _row(number: int, fields: list[str], file: MotifFile) -> Part:
 
 
 def _motif(
-    keys: dict[str, str], parts: list[Part], order: list[int], file: MotifFile, line: int
+    keys: dict[str, str], parts: list[Part], order: Order, file: MotifFile, line: int
 ) -> Motif:
     names = [keys[key] for key in ("AC", "ID", "NA", "DE") if key in keys] or [file.stem]
     identifier, name = names[0], keys.get("NA") or keys.get("ID", "")

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import PurePath
 
 import numpy as np
 
 from ...arrays import Floats
 from ...errors import OptionError
-from ...kernels.rows import matrix_lines
+from ...kernels.rows import format_matrix
+from ...kernels.scoring import MAX_WIDTH
 from ...model import hocomoco
+from ...model.alphabet import BASES
 from ...model.background import UNIFORM, Background
 from ...model.motif import Motif
 from ..output import write_output
@@ -21,6 +22,10 @@ FORMATS = ("meme", "jaspar", "transfac", "homer", "pcm", "pwm", "dpcm", "dpwm")
 
 HOMER_FLOOR = 0.001
 HOMER_PVALUE = 1e-4
+
+_JASPAR_STARTS = tuple(f"{base}  [" for base in BASES)
+_TRANSFAC_HEADER = "P0       A      C      G      T"
+_TRANSFAC_STARTS = tuple(f"{row + 1:02d}  " for row in range(MAX_WIDTH))
 
 
 def format_motifs(
@@ -66,8 +71,8 @@ def write_motifs(
 
 
 def format_of(path: str | os.PathLike[str], default: str = "meme") -> str:
-    suffixes = [suffix[1:].lower() for suffix in PurePath(path).suffixes[-2:]]
-    return next((suffix for suffix in reversed(suffixes) if suffix in FORMATS), default)
+    suffixes = os.path.basename(path).lstrip(".").lower().split(".")[1:]
+    return next((suffix for suffix in reversed(suffixes[-2:]) if suffix in FORMATS), default)
 
 
 def _with_plain_names(motif: Motif) -> Motif:
@@ -78,32 +83,30 @@ def _with_plain_names(motif: Motif) -> Motif:
     return motif if unchanged else replace(motif, id=identifier, name=name)
 
 
-def _title(motif: Motif, separator: str) -> str:
+def _title(motif: Motif, separator: str = " ") -> str:
     return f"{motif.id}{separator}{motif.name}" if motif.name else motif.id
 
 
 def _table(motif: Motif, matrix: Floats) -> str:
-    return "\n".join([f">{_title(motif, ' ')}", *matrix_lines(matrix, "\t", 15), ""])
+    return f">{_title(motif)}\n" + format_matrix(matrix, "\t", 15)
 
 
 def _jaspar(motif: Motif) -> str:
-    a, c, g, t = matrix_lines(motif.counts.T, " ", 12, 6)
     title = _title(motif, "\t")
-    return f">{title}\nA  [{a} ]\nC  [{c} ]\nG  [{g} ]\nT  [{t} ]\n"
+    rows = format_matrix(motif.counts.T, " ", 12, 6, starts=_JASPAR_STARTS, ends=(" ]",))
+    return f">{title}\n{rows}"
 
 
 def _transfac(motif: Motif) -> str:
-    lines = [f"AC  {motif.id}", "XX", f"ID  {motif.id}", "XX"]
-    lines += [f"NA  {motif.name}", "XX"] if motif.name else []
-    lines.append("P0       A      C      G      T")
-    rows = zip(matrix_lines(motif.counts, " ", 12, 6), motif.consensus, strict=True)
-    lines += [f"{number:02d}  {row}      {letter}" for number, (row, letter) in enumerate(rows, 1)]
-    return "\n".join([*lines, "XX", "//", ""])
+    name = f"NA  {motif.name}\nXX\n" if motif.name else ""
+    letters = [f"      {letter}" for letter in motif.consensus]
+    rows = format_matrix(motif.counts, " ", 12, 6, starts=_TRANSFAC_STARTS, ends=letters)
+    return f"AC  {motif.id}\nXX\nID  {motif.id}\nXX\n{name}{_TRANSFAC_HEADER}\n{rows}XX\n//\n"
 
 
 def _homer(motif: Motif) -> str:
-    title = f">{motif.consensus}\t{_title(motif, ' ')}\t{_homer_threshold(motif):.6f}"
-    return "\n".join([title, *matrix_lines(motif.frequencies, "\t", 8, shares=True), ""])
+    title = f">{motif.consensus}\t{_title(motif)}\t{_homer_threshold(motif):.6f}\n"
+    return title + format_matrix(motif.frequencies, "\t", 8, shares=True)
 
 
 def _homer_threshold(motif: Motif) -> float:
