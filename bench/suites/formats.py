@@ -9,6 +9,19 @@ JASPAR = data("motifs/JASPAR2026_CORE_vertebrates_nr.meme")
 ALL_JASPAR = data("motifs/JASPAR2026_CORE_all_nr.jaspar")
 DIPWMS = data("motifs/HOCOMOCOv11_human.dpwm")
 
+# umotif has no diPWMs, and its HOMER threshold is 80% of the best score, where ours is a P-value's.
+UMOTIF_WRITES = ("meme", "jaspar", "transfac")
+
+MOODS = Peer(
+    "MOODS (thresholds alone)",
+    Call(
+        "[MOODS.tools.threshold_from_p(each, [0.25] * 4, 1e-4) for each in weights]",
+        "import Bio.motifs, MOODS.tools; "
+        "found = Bio.motifs.parse(open(motifs), 'minimal'); "
+        "weights = [[*each.counts.normalize(0.1).log_odds().values()] for each in found]",
+    ),
+    "MOODS-python",
+)
 NUMPY_TABLES = """
 with open('out.dpwm', 'w') as out:
     for record in open(motifs).read().split('>')[1:]:
@@ -43,7 +56,7 @@ def convert(size: str, motifs: Input, to: str, *peers: Peer, tiny: bool = True) 
         inputs={"motifs": motifs},
         command=f"motifcore convert {{motifs}} -o out.{to}",
         call=f"motifcore.write_motifs(motifcore.read_motifs(motifs), 'out.{to}')",
-        peers=peers if to == "dpwm" else [umotif, *peers],
+        peers=[umotif, *peers] if to in UMOTIF_WRITES else peers,
         target=2,
         tiny=tiny,
     )
@@ -83,7 +96,7 @@ ROWS = [
         biopython("transfac", "jaspar"),
     ),
     convert("364, HOMER to MEME", data("motifs/HOMER_known_vertebrates.motifs"), "meme"),
-    convert("1,019, MEME to HOMER", JASPAR, "homer"),
+    convert("1,019, MEME to HOMER", JASPAR, "homer", MOODS),
     convert(
         "292 diPWMs", DIPWMS, "dpwm", Peer("NumPy's text I/O", Call(NUMPY_TABLES, "import numpy"))
     ),
