@@ -16,9 +16,8 @@ MOODS = Peer(
     "MOODS (thresholds alone)",
     Call(
         "[MOODS.tools.threshold_from_p(each, [0.25] * 4, 1e-4) for each in weights]",
-        "import Bio.motifs, MOODS.tools; "
-        "found = Bio.motifs.parse(open(motifs), 'minimal'); "
-        "weights = [[*each.counts.normalize(0.1).log_odds().values()] for each in found]",
+        "import MOODS.tools; from bench.scanning_peers import read_weights; "
+        "weights = read_weights(motifs, 1e-4)[::2]",
     ),
     "MOODS-python",
 )

@@ -3,9 +3,14 @@
 from cpython.conversion cimport PyOS_string_to_double
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint64_t
-from libc.string cimport memchr
+from libc.string cimport memchr, memcpy, memmove
+from numpy cimport import_array
+
+from .small_matrices cimport cell, new_matrix
 
 import numpy as np
+
+import_array()
 
 
 cdef enum:
@@ -14,8 +19,6 @@ cdef enum:
 cdef double[MAX_DIGITS + 1] POWERS_OF_TEN
 POWERS_OF_TEN = [float(f"1e{power}") for power in range(MAX_DIGITS + 1)]
 cdef const char* LABELS = b"ACGT"
-cdef object ndarray = np.ndarray
-cdef object FLOAT = np.dtype(np.float64)
 
 ctypedef struct Dialect:
     bint is_blank[256]
@@ -102,8 +105,7 @@ def split_lines(
     cdef list lines = []
     cdef str line
     # A number and its separator take two bytes. Pages that are never reached cost nothing.
-    numbers = np.empty(len(encoded) // 2 + 2)
-    cdef double[::1] values = numbers
+    cdef double[::1] values = np.empty(len(encoded) // 2 + 2)
     for count in range(256):
         dialect.is_blank[count] = False
     for blank in b" \t" + <bytes>blanks.encode("ascii"):
@@ -119,17 +121,21 @@ def split_lines(
             if end - start <= longest:
                 count = read_row(start, end, &dialect, &values[used], &label)
         if rows and (count != columns or not continues(first_label, rows, label)):
-            matrix = ndarray((rows, columns), FLOAT, numbers, 8 * (used - rows * columns))
+            matrix = new_matrix(rows, columns)
+            memcpy(cell(matrix, 0, 0), &values[0], used * sizeof(double))
+            memmove(&values[0], &values[used], count * sizeof(double))
             line = "ACGT"[:rows] if first_label == c"A" else chr(first_label) if first_label else ""
             lines.append((first, line, matrix))
-            rows = 0
+            rows = used = 0
         if count:
             if not rows:
                 first, first_label, columns = number, label, count
             rows += 1
             used += count
         elif start <= stop:
-            line = PyUnicode_DecodeUTF8(start, end - start, "surrogatepass").strip()
+            line = PyUnicode_DecodeUTF8(start, end - start, "surrogatepass")
+            if line and (line[0].isspace() or line[len(line) - 1].isspace()):
+                line = line.strip()
             if len(line) > longest:
                 raise LongLineError(number)
             lines.append((number, line, None))
@@ -141,3 +147,28 @@ cdef inline bint continues(char first_label, Py_ssize_t rows, char label) noexce
     if not first_label:
         return not label
     return first_label == c"A" and rows < 4 and label == LABELS[rows]
+
+
+def keyed_words(str line):
+    """The pairs such as `w= 12` in a line, by their keys."""
+    cdef Py_ssize_t size = len(line), sign, start, end
+    cdef dict words = {}
+    for sign in range(size):
+        if line[sign] != "=":
+            continue
+        end = sign
+        while end and line[end - 1].isspace():
+            end -= 1
+        start = end
+        while start and line[start - 1].isalnum():
+            start -= 1
+        key = line[start:end]
+        start = sign + 1
+        while start < size and line[start].isspace():
+            start += 1
+        end = start
+        while end < size and not line[end].isspace():
+            end += 1
+        if end > start:
+            words[key] = line[start:end]
+    return words

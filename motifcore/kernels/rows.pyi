@@ -9,11 +9,10 @@ def format_rows(
     columns: Sequence[Column | tuple[Cells, Column]], suffixes: Sequence[bytes] | None = None
 ) -> bytes: ...
 def format_matrix(
-    matrix: Floats,
+    values: Floats,
     separator: str,
-    digits: int,
+    digits: int = 0,
     width: int = 0,
-    shares: bool = False,
     starts: Sequence[str] = ("",),
     ends: Sequence[str] = ("",),
 ) -> str: ...

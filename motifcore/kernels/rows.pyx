@@ -2,16 +2,24 @@
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeASCII
-from libc.math cimport INFINITY, fma, llrint, pow
+from libc.math cimport INFINITY, fma, pow
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
+from numpy cimport import_array, ndarray
+
+from .small_matrices cimport as_matrix, cell
 
 import numpy as np
+
+import_array()
 
 
 cdef extern from "<string.h>" nogil:
     size_t strnlen(const char* text, size_t limit)
+
+cdef extern from * nogil:
+    int __builtin_clzll(unsigned long long value)
 
 
 cdef enum:
@@ -29,6 +37,9 @@ ctypedef struct Field:
 
 cdef double[601] POWERS_OF_TEN
 POWERS_OF_TEN = [pow(10, power) for power in range(-300, 301)]
+cdef uint64_t[17] WHOLE_POWERS
+WHOLE_POWERS = [int("1" + "0" * power) for power in range(17)]
+cdef const char* SPECIAL_VALUES = b"0  infNaN"
 cdef bytes two_digits = "".join([f"{number:02}" for number in range(100)]).encode()
 cdef const char* TWO_DIGITS = two_digits
 
@@ -56,28 +67,55 @@ cdef inline char* put_integer(char* target, int64_t value) noexcept nogil:
 
 cdef inline int64_t rounded_product(double value, double scale) noexcept nogil:
     cdef double product = value * scale, error
-    cdef int64_t nearest = llrint(product)
-    if abs(product - nearest) == 0.5:  # perhaps only because the product was itself rounded
+    cdef int64_t nearest = <int64_t>(product + 0.5)
+    if nearest - product == 0.5:  # a tie, unless rounding the product made it one
         error = fma(value, scale, -product)
-        if error:
-            return <int64_t>product + (error > 0)
+        nearest -= error < 0 or (error == 0 and nearest % 2 == 1)
     return nearest
 
 
-cdef inline char* put_real(char* target, double value, int precision) noexcept nogil:
-    """Up to 15 significant digits, laid out as by printf's %g, which is ten times slower."""
-    cdef char[32] digits
-    cdef int exponent, shifted = 0, count = precision, whole
-    cdef int64_t bits, scaled
-    if value != value:
-        memcpy(target, b"NaN", 3)
-        return target + 3
+cdef inline uint64_t eight_digits(uint64_t value) noexcept nogil:
+    """The digits of a value below 1e8, one to a byte, the first in the lowest.
+
+    Each step halves all the groups of digits at once; the factors stand for 1/100 and 1/10.
+    """
+    cdef uint64_t groups = value // 10000 | (value % 10000) << 32
+    cdef uint64_t firsts = (groups * 10486 >> 20) & 0x0000007F0000007FULL
+    groups = firsts | (groups - 100 * firsts) << 16
+    firsts = (groups * 103 >> 10) & 0x000F000F000F000FULL
+    return firsts | (groups - 10 * firsts) << 8
+
+
+cdef inline void put_eight(char* target, uint64_t digits) noexcept nogil:
+    digits |= 0x3030303030303030ULL
+    memcpy(target, &digits, 8)  # x86-64 and Arm store the lowest byte first
+
+
+cdef inline int before_zeros(uint64_t digits) noexcept nogil:
+    return 8 - (__builtin_clzll(digits) >> 3)
+
+
+cdef inline char* put_start(char* target, int length, bint negative, int width) noexcept nogil:
+    """The spaces and sign before a number of `length` characters, to fill a `width` of up to 8."""
+    if width:
+        memset(target, c" ", 8)
+        target += max(width - length - negative, 0)
     target[0] = c"-"
-    target += value < 0
+    return target + negative
+
+
+cdef inline char* put_real(char* target, double value, int precision, int width) noexcept nogil:
+    """Up to 15 significant digits, laid out as by printf's %g, which is ten times slower."""
+    cdef int exponent, shifted = 0, count, whole, length, power_length = 0
+    cdef int64_t bits
+    cdef uint64_t scaled, first, later = 0
+    cdef bint negative = value < 0
     value = abs(value)
-    if value == 0 or value == INFINITY:
-        memcpy(target, <const char*>b"inf" if value else <const char*>b"0  ", 3)
-        return target + (3 if value else 1)
+    if not 0 < value < INFINITY:
+        length = 3 if value else 1
+        target = put_start(target, length, negative, width)
+        memcpy(target, &SPECIAL_VALUES[3 * ((value != 0) + (value != value))], 3)
+        return target + length
     if not 1e-280 < value < 1e280:  # bring it within the table of powers
         shifted = 100 if value > 1 else -100
         value *= POWERS_OF_TEN[300 - shifted]
@@ -85,34 +123,51 @@ cdef inline char* put_real(char* target, double value, int precision) noexcept n
     exponent = (((bits >> 52) - 1023) * 78913) >> 18  # 78913 / 2^18 = log10(2)
     exponent += value >= POWERS_OF_TEN[301 + exponent]
     scaled = rounded_product(value, POWERS_OF_TEN[299 + precision - exponent])
-    if scaled == POWERS_OF_TEN[300 + precision]:
+    if scaled == WHOLE_POWERS[precision]:
         scaled, exponent = scaled // 10, exponent + 1
     exponent += shifted
-    put_digits(digits, scaled, precision)
-    while digits[count - 1] == c"0":
-        count -= 1
+    if precision <= 8:
+        first = eight_digits(scaled * WHOLE_POWERS[8 - precision])
+    else:
+        scaled *= WHOLE_POWERS[16 - precision]
+        first = eight_digits(scaled // 100000000)
+        if scaled % 100000000:
+            later = eight_digits(scaled % 100000000)
+    count = 8 + before_zeros(later) if later else before_zeros(first)
+
     if -4 <= exponent < 0:
+        target = put_start(target, 1 - exponent + count, negative, width)
         memcpy(target, b"0.000", 5)
-        memcpy(target + 1 - exponent, digits, 16)
+        put_eight(target + 1 - exponent, first)
+        put_eight(target + 9 - exponent, later)
         return target + 1 - exponent + count
-    whole = exponent + 1 if 0 <= exponent < precision else 1
-    memcpy(target, digits, 16)
+    whole = exponent + 1
+    if not 0 <= exponent < precision:
+        whole, power_length = 1, 4 + (abs(exponent) > 99)
+    length = count + 1 if count > whole else whole
+    target = put_start(target, length + power_length, negative, width)
+    put_eight(target, first)
+    if whole < 8:
+        put_eight(target + whole + 1, first >> 8 * whole)
+        put_eight(target + 9, later)
+    else:
+        put_eight(target + 8, later)
+        put_eight(target + whole + 1, later >> 8 * (whole - 8))
     target[whole] = c"."
-    memcpy(target + whole + 1, &digits[whole], 16)
-    target += count + 1 if count > whole else whole
-    if 0 <= exponent < precision:
-        return target
-    memcpy(target, <const char*>b"e-" if exponent < 0 else <const char*>b"e+", 2)
-    count = 2 + (abs(exponent) > 99)
-    put_digits(target + 2, abs(exponent), count)
-    return target + 2 + count
+    target += length
+    if power_length:
+        memcpy(target, <const char*>b"e-" if exponent < 0 else <const char*>b"e+", 2)
+        put_digits(target + 2, abs(exponent), power_length - 2)
+    return target + power_length
 
 
-cdef inline char* put_share(char* target, double value, int decimals) noexcept nogil:
-    """A value from 0 to 1, as by printf's %f."""
-    put_digits(target + 1, rounded_product(value, POWERS_OF_TEN[300 + decimals]), decimals + 1)
-    target[0], target[1] = target[1], c"."
-    return target + 2 + decimals
+cdef inline char* put_share(char* target, double value) noexcept nogil:
+    """A value from 0 to 1, as by printf's %.8f."""
+    cdef uint64_t scaled = rounded_product(value, 1e8)
+    cdef bint is_one = scaled >= 100000000
+    target[0], target[1] = c"0" + is_one, c"."
+    put_eight(target + 2, eight_digits(0 if is_one else scaled))
+    return target + 10
 
 
 cdef char* mc_format_rows(
@@ -136,7 +191,7 @@ cdef char* mc_format_rows(
                     memcpy(target, field.text + start, length)
                 target += length
             elif field.reals:
-                target = put_real(target, field.reals[row], 6)
+                target = put_real(target, field.reals[row], 6, 0)
             else:
                 target = put_integer(target, field.integers[row])
             memcpy(target, field.suffix, SLACK)
@@ -219,21 +274,18 @@ def format_rows(columns, suffixes=None):
         free(fields)
 
 
-def format_matrix(
-    object[double, ndim=2] matrix, str separator, int digits, int width=0, bint shares=False,
-    starts=("",), ends=("",),
-):
-    """A line for each row: its numbers as by %WIDTH.DIGITSg or, for `shares` of 1, by %.DIGITSf.
+def format_matrix(values, str separator, int digits=0, int width=0, starts=("",), ends=("",)):
+    """A line for each row, its numbers as by %WIDTH.DIGITSg. Without `digits`, shares as by %.8f.
 
     The lines take `starts` and `ends` in turn, to stand before and after their numbers.
     """
-    cdef Py_ssize_t rows, columns, row, column, length, padding
-    cdef char[2 * SLACK] number
+    cdef ndarray matrix = as_matrix(values)
+    cdef Py_ssize_t rows = matrix.shape[0], columns = matrix.shape[1], row, column
     cdef char mark = ord(separator)
-    if not (0 < digits <= 15 and 0 <= width <= LONGEST_NUMBER and starts and ends):
-        raise ValueError("a line needs a start, an end, and 1 to 15 digits in a width up to 24")
-    rows, columns = matrix.shape
-    cdef char* text = <char*>malloc((rows * (columns + 2) + 1) * (SLACK + 1))
+    cdef double value
+    if not (0 <= digits <= 15 and 0 <= width <= 8 and starts and ends):
+        raise ValueError("a line needs a start, an end, up to 15 digits and a width of up to 8")
+    cdef char* text = <char*>malloc((rows * (columns + 2) + 2) * (SLACK + 1))
     cdef char* end = text
     if not text:
         raise MemoryError
@@ -241,16 +293,10 @@ def format_matrix(
         for row in range(rows):
             end = put_label(end, starts[row % len(starts)])
             for column in range(columns):
-                if shares:
-                    length = put_share(number, matrix[row, column], digits) - number
-                else:
-                    length = put_real(number, matrix[row, column], digits) - number
                 end[0] = mark
                 end += column > 0
-                padding = max(width - length, 0)
-                memset(end, c" ", LONGEST_NUMBER)
-                memcpy(end + padding, number, LONGEST_NUMBER)
-                end += padding + length
+                value = cell(matrix, row, column)[0]
+                end = put_real(end, value, digits, width) if digits else put_share(end, value)
             end = put_label(end, ends[row % len(ends)])
             end[0] = c"\n"
             end += 1

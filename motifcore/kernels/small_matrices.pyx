@@ -1,39 +1,43 @@
 """Sums, extremes and letters of one motif's rows: too few numbers to repay NumPy's calls."""
 
 from libc.math cimport INFINITY
+from numpy cimport NPY_ARRAY_WRITEABLE, PyArray_CLEARFLAGS, import_array
 
-import numpy as np
+import_array()
 
-
-cdef object empty = np.empty
+cdef double SUM_TOLERANCE = 0.035  # four probabilities cut to two decimals may sum to 0.97
 cdef const char* IUPAC_OF_BASE_SET = b" ACMGRSVTWYHKDBN"  # by bits: A = 1, C = 2, G = 4, T = 8
-cdef double[16][4] IDEALS
+cdef double[4][16] IDEALS
 IDEALS = [
-    [(members >> base & 1) / max(bin(members).count("1"), 1.0) for base in range(4)]
-    for members in range(16)
+    [(members >> base & 1) / max(bin(members).count("1"), 1.0) for members in range(16)]
+    for base in range(4)
 ]
 
 
-cdef class Extremes:
-    """Of a matrix's values, of its rows' highest values (peaks), and of their totals.
+cdef class Summary:
+    """A read-only copy of a matrix, with the extremes of its values and its rows' peaks and totals.
 
-    If any value is NaN, so are `highest` and `greatest_total`. `unit_rows` counts the rows that
-    sum to 1 within `tolerance`.
+    If any value is NaN, so are `highest` and `greatest_total`. `unit_rows` sum to about 1.
     """
 
+    cdef readonly ndarray matrix
     cdef readonly double lowest, highest, least_peak, least_total, greatest_total
-    cdef readonly Py_ssize_t unit_rows, negative_rows, nonzero_rows
+    cdef readonly Py_ssize_t rows, columns, unit_rows, negative_rows, nonzero_rows
 
-    def __cinit__(self, object[double, ndim=2] matrix, double tolerance=0):
-        cdef Py_ssize_t rows, columns, row, column
+    def __cinit__(self, values):
+        cdef ndarray given = as_matrix(values)
+        cdef Py_ssize_t row, column
         cdef double value, low, peak, total
-        rows, columns = matrix.shape
+        self.rows, self.columns = given.shape[0], given.shape[1]
+        self.matrix = new_matrix(self.rows, self.columns)
+        PyArray_CLEARFLAGS(self.matrix, NPY_ARRAY_WRITEABLE)
         self.lowest = self.least_peak = self.least_total = INFINITY
         self.highest = self.greatest_total = -INFINITY
-        for row in range(rows):
+        for row in range(self.rows):
             low, peak, total = INFINITY, -INFINITY, 0
-            for column in range(columns):
-                value = matrix[row, column]
+            for column in range(self.columns):
+                value = cell(given, row, column)[0]
+                cell(self.matrix, row, column)[0] = value
                 low, peak = min(low, value), max(peak, value)
                 total += value
             self.lowest, self.least_peak = min(self.lowest, low), min(self.least_peak, peak)
@@ -44,43 +48,46 @@ cdef class Extremes:
                 self.highest = peak
             if total > self.greatest_total:
                 self.greatest_total = total
-            self.unit_rows += abs(total - 1) <= tolerance
+            self.unit_rows += abs(total - 1) <= SUM_TOLERANCE
             self.negative_rows += low < 0
             self.nonzero_rows += low != 0 or peak != 0
 
 
-def scaled_rows(object[double, ndim=2] matrix, double total=1):
+def normalised(values, double total=1):
     """Each row divided by its sum, and then multiplied by `total`."""
-    shape = matrix.shape
-    cdef object[double, ndim=2] scaled = empty(shape)
-    cdef Py_ssize_t rows = shape[0], columns = shape[1], row, column
+    cdef ndarray matrix = as_matrix(values)
+    cdef Py_ssize_t rows = matrix.shape[0], columns = matrix.shape[1], row, column
+    cdef ndarray scaled = new_matrix(rows, columns)
     cdef double own
     for row in range(rows):
         own = 0
         for column in range(columns):
-            own += matrix[row, column]
+            own += cell(matrix, row, column)[0]
         for column in range(columns):
-            scaled[row, column] = matrix[row, column] / own * total
+            cell(scaled, row, column)[0] = cell(matrix, row, column)[0] / own * total
     return scaled
 
 
-def consensus(object[double, ndim=2] probabilities):
+def consensus(probabilities):
     """For each position, the IUPAC letter whose bases, equally likely, lie nearest to it."""
-    cdef Py_ssize_t rows, columns, row
+    cdef ndarray matrix = as_matrix(probabilities)
+    cdef Py_ssize_t row
     cdef int members, nearest, base
-    cdef double distance, least, difference
-    rows, columns = probabilities.shape
-    if columns != 4:
+    cdef double[16] distances
+    cdef double share
+    cdef bytearray letters = bytearray(matrix.shape[0])
+    if matrix.shape[1] != 4:
         raise ValueError("a consensus is of four bases")
-    cdef bytearray letters = bytearray(rows)
-    for row in range(rows):
-        nearest, least = 15, INFINITY
-        for members in range(1, 16):
-            distance = 0
-            for base in range(4):
-                difference = probabilities[row, base] - IDEALS[members][base]
-                distance += difference * difference
-            if distance < least:
-                nearest, least = members, distance
+    for row in range(matrix.shape[0]):
+        for members in range(16):
+            distances[members] = 0
+        for base in range(4):
+            share = cell(matrix, row, base)[0]
+            for members in range(16):
+                distances[members] += (share - IDEALS[base][members]) ** 2
+        nearest = 1
+        for members in range(2, 16):
+            if distances[members] < distances[nearest]:
+                nearest = members
         letters[row] = IUPAC_OF_BASE_SET[nearest]
     return letters.decode()

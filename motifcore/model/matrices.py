@@ -4,12 +4,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..kernels.small_matrices import scaled_rows
+from ..kernels.small_matrices import normalised as normalised
 from .alphabet import reverse_complements
-
-
-def normalised(matrix: Floats) -> Floats:
-    return scaled_rows(np.asarray(matrix, np.float64))
 
 
 def reverse_complement(matrix: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..kernels.scoring import MAX_WIDTH
-from ..kernels.small_matrices import Extremes, consensus, scaled_rows
+from ..kernels.small_matrices import Summary, consensus, normalised
 from . import matrices
 from .background import UNIFORM, Background
 
@@ -42,7 +42,7 @@ class Motif:
 
     def __init__(
         self,
-        matrix: Floats | Sequence[Sequence[float]],
+        matrix: Floats | Sequence[Sequence[float]] | Summary,
         kind: Kind = "probabilities",
         id: str = "motif",
         name: str = "",
@@ -51,48 +51,21 @@ class Motif:
         companion: "Motif | None" = None,
         annotations: Mapping[str, float | str] | None = None,
     ) -> None:
-        matrix = np.array(matrix, np.float64, order="C")
-        shape = matrix.shape
-        if len(shape) != 2 or shape[1] not in (4, 16) or not shape[0]:
-            problem = f"needs rows of 4 or 16 numbers, not an array of shape {shape}"
-            raise InputError(f"motif {id!r} {problem}")
-        extremes = Extremes(matrix)
-        # Files hold thousands of motifs, and a frozen class sets its fields one by one slowly.
-        fields = {
-            "matrix": matrix,
-            "kind": kind,
-            "id": id,
-            "name": name,
-            "nsites": nsites,
-            "log10_evalue": log10_evalue,
-            "companion": companion,
-            "annotations": annotations or {},
-        }
-        object.__setattr__(self, "__dict__", fields)
-        if fault := self._fault(extremes):
+        try:
+            summary = matrix if isinstance(matrix, Summary) else Summary(matrix)
+        except ValueError:
+            raise InputError(f"motif {id!r} needs rows of 4 or 16 numbers") from None
+        if fault := _fault(summary, kind, nsites, companion):
             raise InputError(f"motif {id!r} {fault}")
-        if extremes.lowest < -MAX_VALUE:
-            matrix[matrix < -MAX_VALUE] = -np.inf  # a barred letter, however it is spelt
-        matrix.setflags(False)
-        if kind == "counts" and nsites is None:
-            fields["nsites"] = extremes.greatest_total
-
-    def _fault(self, extremes: Extremes) -> str | None:
-        if len(self.matrix) >= MAX_WIDTH and self.width > MAX_WIDTH:
-            return f"is {self.width:,} bases wide; the limit is {MAX_WIDTH}"
-        if self.kind not in ("counts", "probabilities", "weights"):
-            return f"must hold counts, probabilities or weights, not {self.kind!r}"
-        if self.nsites is not None and not 0 < self.nsites <= 16 * MAX_VALUE:
-            return f"needs a site count above 0, not {self.nsites}"
-        if self.companion is not None and self.companion.width != self.width:
-            return "has a companion of another width"
-        if not -MAX_VALUE <= extremes.least_peak <= extremes.highest <= MAX_VALUE:
-            return f"has a row whose highest value is not a number within ±{MAX_VALUE:g}"
-        if self.kind == "weights":
-            return None
-        if extremes.lowest < 0:
-            return f"has {self.kind} that are negative; are they weights?"
-        return None if extremes.least_peak > 0 else f"has a row of {self.kind} that are all 0"
+        if summary.lowest < -MAX_VALUE:  # a barred letter, however it is spelt
+            summary = Summary(np.where(summary.matrix < -MAX_VALUE, -np.inf, summary.matrix))
+        # Files hold thousands of motifs, and a frozen class is slow to set its fields one by one.
+        fields = self.__dict__
+        fields["matrix"], fields["kind"] = summary.matrix, kind
+        fields["id"], fields["name"] = id, name
+        fields["nsites"] = nsites or (summary.greatest_total if kind == "counts" else None)
+        fields["log10_evalue"], fields["companion"] = log10_evalue, companion
+        fields["annotations"] = annotations or {}
 
     def __repr__(self) -> str:
         model = "diPWM" if self.is_dinucleotide else "PWM"
@@ -116,7 +89,7 @@ class Motif:
     @property
     def frequencies(self) -> Floats:
         """The matrix as rows that sum to 1, in its own alphabet."""
-        return self._implied_frequencies if self.kind == "weights" else scaled_rows(self.matrix)
+        return self._implied_frequencies if self.kind == "weights" else normalised(self.matrix)
 
     @cached_property
     def _implied_frequencies(self) -> Floats:
@@ -136,7 +109,7 @@ class Motif:
         if self.kind == "counts":
             return self.matrix
         shares = self.frequencies if self.kind == "weights" else self.matrix
-        return scaled_rows(shares, self.nsites or ASSUMED_SITES)
+        return normalised(shares, self.nsites or ASSUMED_SITES)
 
     @property
     def consensus(self) -> str:
@@ -200,3 +173,23 @@ class Motif:
             kind=companion.kind,
             companion=replace(self, companion=None),
         )
+
+
+def _fault(matrix: Summary, kind: str, nsites: float | None, companion: Motif | None) -> str | None:
+    if matrix.columns not in (4, 16) or not matrix.rows:
+        return f"needs rows of 4 or 16 numbers, not an array of shape {matrix.matrix.shape}"
+    if (width := matrix.rows + (matrix.columns == 16)) > MAX_WIDTH:
+        return f"is {width:,} bases wide; the limit is {MAX_WIDTH}"
+    if kind not in {"counts", "probabilities", "weights"}:
+        return f"must hold counts, probabilities or weights, not {kind!r}"
+    if nsites is not None and not 0 < nsites <= 16 * MAX_VALUE:
+        return f"needs a site count above 0, not {nsites}"
+    if companion is not None and companion.width != width:
+        return "has a companion of another width"
+    if not -MAX_VALUE <= matrix.least_peak <= matrix.highest <= MAX_VALUE:
+        return f"has a row whose highest value is not a number within ±{MAX_VALUE:g}"
+    if kind == "weights":
+        return None
+    if matrix.lowest < 0:
+        return f"has {kind} that are negative; are they weights?"
+    return None if matrix.least_peak > 0 else f"has a row of {kind} that are all 0"

@@ -41,7 +41,7 @@ def split(text: str, file: MotifFile) -> Iterator[Block]:
     for number, line, rows in _lines(text, file):
         labels: Sequence[str] = line
         if rows is None:
-            if line.startswith(">"):
+            if line[:1] == ">":
                 if block.is_marked or block.has_begun:
                     yield block
                 block = Block(number, line[1:].strip(), True)
@@ -105,7 +105,7 @@ def _is_damaged_row(fields: list[str]) -> bool:
 
 def _lines(text: str, file: MotifFile) -> list[Line]:
     lines = file.lines(text, _BLANKS, labels=True)
-    if any(line.lower() == _UNIPROBE_HEADING for _, line, _ in lines):
+    if _UNIPROBE_HEADING in [line.lower() for _, line, _ in lines]:
         return file.lines(_uniprobe_probabilities(text), _BLANKS, labels=True)
     return lines
 

@@ -3,15 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
+from ...kernels.motif_text import keyed_words
 from ...kernels.rows import format_matrix
 from ...model.alphabet import BASES
 from ...model.background import Background
 from ...model.motif import ASSUMED_SITES, Motif
 from .parsing import Line, MotifFile, Part, is_number
 
-SIGNATURE = re.compile(r"\n[ \t]*(MEME\s+version|letter-probability\s+matrix)", re.I)
 
 _HEAD = "MEME version 4\n\nALPHABET= ACGT\n\nstrands: + -\n\nBackground letter frequencies\n{}\n\n"
 _MATRIX = re.compile(r"(letter-probability|log-odds)\s+matrix", re.I)
@@ -58,8 +57,7 @@ def _motif(lines: Sequence[Line], start: int, headers: list[int], file: MotifFil
     header = headers[0] if len(headers) == 1 else _probabilities_among(headers, lines, file)
     number, line, _ = lines[header]
     matrix = file.matrix(first, identifier, _parts(lines, header + 1, file))
-    line = line.lower()
-    keys = dict(pairwise(line.replace("=", " ").replace(":", " ").split()))
+    keys = keyed_words(line := line.lower())
     width, sites = file.numbers(number, (keys.get("w", "0"), keys.get("nsites", "0")))
     if matrix.shape[1] != 4:
         problem = f"has {matrix.shape[1]} letters, not the 4 of DNA"
@@ -126,6 +124,6 @@ def write(motifs: Sequence[Motif], background: Background) -> str:
         blocks.append(
             f"MOTIF {title}\nletter-probability matrix: alength= 4 w= {len(frequencies)} "
             f"nsites= {sites} E= {_evalue_text(motif.log10_evalue)}\n"
-            f"{format_matrix(frequencies, ' ', 8, shares=True, starts=' ')}\n"
+            f"{format_matrix(frequencies, ' ', starts=(' ',))}\n"
         )
     return "".join(blocks)

@@ -1,7 +1,6 @@
 """IDs that tell motifs apart."""
 
 import logging
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,10 +12,10 @@ def with_unique_ids(motifs: Sequence[Motif]) -> list[Motif]:
     taken = {motif.id for motif in motifs}
     if len(taken) == len(motifs):
         return list(motifs)
-    uses: Counter[str] = Counter()
+    uses: dict[str, int] = {}
     unique = []
     for motif in motifs:
-        uses[motif.id] += 1
+        uses[motif.id] = uses.get(motif.id, 0) + 1
         if uses[motif.id] > 1:
             while (identifier := f"{motif.id}_{uses[motif.id]}") in taken:
                 uses[motif.id] += 1
@@ -25,6 +24,6 @@ def with_unique_ids(motifs: Sequence[Motif]) -> list[Motif]:
         unique.append(motif)
     logging.getLogger(__name__).warning(
         "motif IDs repeat, such as %r; the later ones end in _2, _3 and so on",
-        uses.most_common(1)[0][0],
+        max(uses, key=uses.__getitem__),
     )
     return unique

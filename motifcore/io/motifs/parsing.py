@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import InputError
 from ...kernels.motif_text import LongLineError, split_lines
-from ...kernels.small_matrices import Extremes
+from ...kernels.small_matrices import Summary
 from ...model.alphabet import BASES, PAIRS
 from ...model.motif import Kind, Motif
 
@@ -23,7 +23,6 @@ Part: TypeAlias = tuple[int, Floats]
 """Rows of a matrix on adjacent lines, after the number of the first line."""
 
 MAX_LINE = 100_000
-SUM_TOLERANCE = 0.035  # four probabilities cut to two decimals may sum to 0.97
 UNEVEN_TOTALS = 1.1  # the ratio between the totals of two positions that counts seldom exceed
 
 _KIND_OF_SUFFIX: dict[str, Kind] = {
@@ -100,38 +99,38 @@ class MotifFile:
         log10_evalue: float | None = None,
     ) -> Motif:
         """A motif from rows of positions. `usual` is what its format holds, if that is fixed."""
-        kind = self.kind or _kind_of(matrix, usual, _KIND_OF_SUFFIX.get(self.suffix))
+        summary = Summary(matrix)
+        kind = self.kind or _kind_of(summary, usual, _KIND_OF_SUFFIX.get(self.suffix))
         if kind is None:
             reason = (
                 "has negative numbers, but too few for log odds"
-                if matrix.min() < 0
+                if summary.lowest < 0
                 else "has positions that neither sum to 1 nor have the even totals of counts"
             )
             advice = "correct it, or give --motif-kind counts, probabilities or weights"
             raise self.error(line, f"motif {id!r} {reason}; {advice}")
         try:
-            return Motif(matrix, kind, id, name, nsites, log10_evalue)
+            return Motif(summary, kind, id, name, nsites, log10_evalue)
         except InputError as error:
             raise self.error(line, str(error)) from None
 
 
-def _kind_of(matrix: Floats, usual: Kind | None, named: Kind | None) -> Kind | None:
+def _kind_of(summary: Summary, usual: Kind | None, named: Kind | None) -> Kind | None:
     """What the numbers are, or None if they could be several things.
 
     The numbers decide where they can, then the format, then what the file is `named`.
     """
-    rows = Extremes(matrix, SUM_TOLERANCE)
-    if rows.lowest < 0:
+    if summary.lowest < 0:
         # Log odds have a negative weight at every position that is not flat.
-        log_odds = 2 * rows.negative_rows >= rows.nonzero_rows
+        log_odds = 2 * summary.negative_rows >= summary.nonzero_rows
         return "weights" if log_odds or named == "weights" else None
-    if rows.unit_rows == len(matrix) or not math.isfinite(rows.greatest_total):
+    if summary.unit_rows == summary.rows or not math.isfinite(summary.greatest_total):
         return "probabilities"  # `Motif` refuses what is not finite
-    if 2 * rows.unit_rows > len(matrix) or rows.greatest_total < 1:
+    if 2 * summary.unit_rows > summary.rows or summary.greatest_total < 1:
         return "weights" if named == "weights" else None
-    if rows.greatest_total <= UNEVEN_TOTALS * rows.least_total or usual == "counts":
+    if summary.greatest_total <= UNEVEN_TOTALS * summary.least_total or usual == "counts":
         return "counts"
-    return named or ("counts" if usual is None and (matrix % 1 == 0).all() else None)
+    return named or ("counts" if usual is None and (summary.matrix % 1 == 0).all() else None)
 
 
 def is_number(field: str) -> bool:
@@ -178,15 +177,16 @@ def in_order(letters: Floats, order: Order) -> Floats:
     return letters if order == (0, 1, 2, 3) else letters.take(order, axis=0)
 
 
-def counts_up(values: Sequence[float]) -> bool:
+def counts_up(values: list[float]) -> bool:
     """Whether these are the numbers of positions, and too many to be so by chance."""
     return len(values) > 4 and _miscounted(values) is None
 
 
-def _miscounted(values: Sequence[float]) -> int | None:
+def _miscounted(values: list[float]) -> int | None:
     """Where the values stop counting up from 0 or 1."""
-    first = int(values[0] != 0)
-    for position, value in enumerate(values, first):
+    position = 1.0 if values[0] else 0.0
+    for value in values:
         if value != position:
-            return position - first
+            return int(position) - bool(values[0])
+        position += 1.0
     return None

@@ -3,7 +3,6 @@
 import itertools
 import logging
 import math
-import re
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from .parsing import (
     line_of_row,
 )
 
-_CONSENSUS = re.compile("[ACGTURYSWKMBDHVN]+", re.I)
+_CONSENSUS_LETTERS = "ACGTURYSWKMBDHVN"
 _EVEN = 0.04  # the spread of log totals that rounding explains
 
 
@@ -67,14 +66,15 @@ def _is_motif_shaped(block: Block) -> bool:
     return bool(block.parts and (block.order or block.labels or sides & {4, 5, 16}))
 
 
-def _homer_name(block: Block) -> str | None:
+def _homer_words(title: str) -> list[str]:
     """The second field of a title that reads: consensus, name, threshold."""
-    fields = block.title.split("\t")
-    fields = fields if len(fields) > 2 else block.title.split()
-    if len(fields) > 2 and block.is_marked and _CONSENSUS.fullmatch(fields[0].strip()):
-        end = next((end for end in range(2, len(fields)) if is_number(fields[end])), 0)
-        return " ".join(fields[1:end]).strip() or None
-    return None
+    fields = title.split("\t")
+    fields = fields if len(fields) > 2 else title.split()
+    if not fields[0].strip().upper().strip(_CONSENSUS_LETTERS):
+        for end in range(2, len(fields)):
+            if is_number(fields[end]):
+                return " ".join(fields[1:end]).split()
+    return []
 
 
 def _names(block: Block, file: MotifFile) -> tuple[str, str, bool]:
@@ -82,11 +82,12 @@ def _names(block: Block, file: MotifFile) -> tuple[str, str, bool]:
     if block.keys and not block.is_marked:
         identifier = block.keys.get("motif") or block.keys.get("gene") or file.stem
         return identifier, block.keys.get("tf name", ""), False
-    homer = _homer_name(block)
-    identifier, *name = (homer or block.title).split() or [file.stem]
-    if homer and not name and "/" in identifier:  # factor/experiment/origin
-        name = [identifier.partition("/")[0]]
-    return identifier, " ".join(name), bool(homer)
+    words = block.title.split() or [file.stem]
+    homer = _homer_words(block.title) if len(words) > 2 and block.is_marked else None
+    words = homer or words
+    if homer and len(words) == 1 and "/" in words[0]:  # factor/experiment/origin
+        return words[0], words[0].partition("/")[0], True
+    return words[0], " ".join(words[1:]), bool(homer)
 
 
 def _matrix(block: Block, identifier: str, file: MotifFile) -> Floats:
@@ -104,10 +105,12 @@ def _matrix(block: Block, identifier: str, file: MotifFile) -> Floats:
         if order is None or len(order) != len(matrix):
             raise file.error(parts[0][0], f"motif {identifier!r} needs one row for each letter")
         return in_order(matrix, order)
-    borders = [] if block.is_marked else sorted({0, *block.gaps, block.height})
-    if len(borders) > 2 and min(np.diff(borders)) >= 4:
-        problem = "a blank line may part two motifs here; remove it, or put a >NAME line over each"
-        raise file.error(line_of_row(block.parts, borders[1]), problem)
+    if block.gaps and not block.is_marked:
+        borders = sorted({0, *block.gaps, block.height})
+        if len(borders) > 2 and min(np.diff(borders)) >= 4:
+            advice = "remove it, or put a >NAME line over each"
+            problem = f"a blank line may part two motifs here; {advice}"
+            raise file.error(line_of_row(block.parts, borders[1]), problem)
     if matrix.shape[1] in (5, 17) and counts_up(matrix[:, 0].tolist()):
         return matrix[:, 1:]
     return matrix

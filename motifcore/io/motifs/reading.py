@@ -23,6 +23,13 @@ MOTIF_OPTIONS = ("taxon", "motif_kind", "motif_rows")
 MAX_CHARACTERS = 200_000_000
 MAX_MOTIFS = 200_000
 
+# A pattern that opens with a newline is sought far faster than one that opens with ^.
+_SIGNATURE = re.compile(
+    r"\n[ \t]*+(?=[MLP])"
+    r"(?:(?P<meme>MEME\s+version|letter-probability\s+matrix)|P[0O](?:[ \t]+[ACGTU]){4}\s)",
+    re.I,
+)
+
 
 def read_motifs(
     source: MotifSource,
@@ -110,9 +117,9 @@ def _parse(text: str, file: MotifFile) -> list[Motif]:
         return meme_xml.read(text, file)
     if sites.SIGNATURE.match(text):
         return sites.read(text, file)
-    searched = "\n" + text  # a pattern that opens with a newline is sought far faster than ^
-    if meme.SIGNATURE.search(searched):
-        return meme.read(text, file)
-    if transfac.SIGNATURE.search(searched) and not re.search(r"\n[ \t]*>", searched):
-        return transfac.read(text, file)
+    if signature := _SIGNATURE.search("\n" + text):
+        if signature["meme"]:
+            return meme.read(text, file)
+        if ">" not in text or not re.search(r"^[ \t]*>", text, re.M):
+            return transfac.read(text, file)
     return plain.read(text, file)

@@ -39,7 +39,7 @@ def format_motifs(
     if format not in FORMATS:
         raise OptionError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
     listed = [motifs] if isinstance(motifs, Motif) else motifs
-    named = with_unique_ids([_with_plain_names(motif) for motif in listed])
+    named = with_unique_ids(_with_plain_names(list(listed)))
     if format not in ("dpcm", "dpwm"):
         named = [motif.to_pwm() for motif in named]
     if format == "meme":
@@ -75,12 +75,17 @@ def format_of(path: str | os.PathLike[str], default: str = "meme") -> str:
     return next((suffix for suffix in reversed(suffixes[-2:]) if suffix in FORMATS), default)
 
 
-def _with_plain_names(motif: Motif) -> Motif:
+def _with_plain_names(motifs: list[Motif]) -> list[Motif]:
     """An ID ends at a space, MEME bars `=` from it, and a name must stay on its line."""
-    identifier = "_".join(motif.id.replace("=", " ").split()) or "motif"
-    name = " ".join(motif.name.replace("=", "_").split())
-    unchanged = identifier == motif.id and name == motif.name
-    return motif if unchanged else replace(motif, id=identifier, name=name)
+    for index, motif in enumerate(motifs):
+        both = motif.id + motif.name
+        if motif.id and both.isprintable() and " " not in both and "=" not in both:
+            continue
+        identifier = "_".join(motif.id.replace("=", " ").split()) or "motif"
+        name = " ".join(motif.name.replace("=", "_").split())
+        if (identifier, name) != (motif.id, motif.name):
+            motifs[index] = replace(motif, id=identifier, name=name)
+    return motifs
 
 
 def _title(motif: Motif, separator: str = " ") -> str:
@@ -93,20 +98,20 @@ def _table(motif: Motif, matrix: Floats) -> str:
 
 def _jaspar(motif: Motif) -> str:
     title = _title(motif, "\t")
-    rows = format_matrix(motif.counts.T, " ", 12, 6, starts=_JASPAR_STARTS, ends=(" ]",))
+    rows = format_matrix(motif.counts.T, " ", 12, 6, _JASPAR_STARTS, (" ]",))
     return f">{title}\n{rows}"
 
 
 def _transfac(motif: Motif) -> str:
     name = f"NA  {motif.name}\nXX\n" if motif.name else ""
     letters = [f"      {letter}" for letter in motif.consensus]
-    rows = format_matrix(motif.counts, " ", 12, 6, starts=_TRANSFAC_STARTS, ends=letters)
+    rows = format_matrix(motif.counts, " ", 12, 6, _TRANSFAC_STARTS, letters)
     return f"AC  {motif.id}\nXX\nID  {motif.id}\nXX\n{name}{_TRANSFAC_HEADER}\n{rows}XX\n//\n"
 
 
 def _homer(motif: Motif) -> str:
     title = f">{motif.consensus}\t{_title(motif)}\t{_homer_threshold(motif):.6f}\n"
-    return title + format_matrix(motif.frequencies, "\t", 8, shares=True)
+    return title + format_matrix(motif.frequencies, "\t")
 
 
 def _homer_threshold(motif: Motif) -> float:
