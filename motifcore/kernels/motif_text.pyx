@@ -1,10 +1,10 @@
 """The text of a motif file as lines, with its rows of plain numbers already read."""
 
 from cpython.conversion cimport PyOS_string_to_double
-from cpython.unicode cimport PyUnicode_DecodeUTF8
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from libc.stdint cimport uint64_t
 from libc.string cimport memchr, memcpy, memmove
-from numpy cimport import_array
+from numpy cimport NPY_ARRAY_WRITEABLE, PyArray_CLEARFLAGS, import_array
 
 from .small_matrices cimport cell, new_matrix
 
@@ -94,9 +94,11 @@ def split_lines(
     if `labels`, and end in a letter if `consensus`. Adjacent rows of one length make one matrix,
     if their labels are none or begin to spell ACGT. Numbers such as `inf` or `+1` stay text.
     """
-    cdef bytes encoded = text.encode("utf-8", "surrogatepass")
-    cdef const char* start = encoded
-    cdef const char* stop = start + len(encoded)
+    cdef Py_ssize_t size
+    if not text.isascii():  # a name made from a file's may hold bytes that are no letter
+        text = text.encode(errors="replace").decode()
+    cdef const char* start = PyUnicode_AsUTF8AndSize(text, &size)
+    cdef const char* stop = start + size
     cdef const char* end
     cdef Dialect dialect
     cdef Py_ssize_t number = 0, first = 0, used = 0, rows = 0, columns = 0, count
@@ -105,7 +107,7 @@ def split_lines(
     cdef list lines = []
     cdef str line
     # A number and its separator take two bytes. Pages that are never reached cost nothing.
-    cdef double[::1] values = np.empty(len(encoded) // 2 + 2)
+    cdef double[::1] values = np.empty(size // 2 + 2)
     for count in range(256):
         dialect.is_blank[count] = False
     for blank in b" \t" + <bytes>blanks.encode("ascii"):
@@ -123,6 +125,7 @@ def split_lines(
         if rows and (count != columns or not continues(first_label, rows, label)):
             matrix = new_matrix(rows, columns)
             memcpy(cell(matrix, 0, 0), &values[0], used * sizeof(double))
+            PyArray_CLEARFLAGS(matrix, NPY_ARRAY_WRITEABLE)
             memmove(&values[0], &values[used], count * sizeof(double))
             line = "ACGT"[:rows] if first_label == c"A" else chr(first_label) if first_label else ""
             lines.append((first, line, matrix))
@@ -133,7 +136,7 @@ def split_lines(
             rows += 1
             used += count
         elif start <= stop:
-            line = PyUnicode_DecodeUTF8(start, end - start, "surrogatepass")
+            line = PyUnicode_DecodeUTF8(start, end - start, NULL)
             if line and (line[0].isspace() or line[len(line) - 1].isspace()):
                 line = line.strip()
             if len(line) > longest:

@@ -131,8 +131,7 @@ cdef inline char* put_real(char* target, double value, int precision, int width)
     else:
         scaled *= WHOLE_POWERS[16 - precision]
         first = eight_digits(scaled // 100000000)
-        if scaled % 100000000:
-            later = eight_digits(scaled % 100000000)
+        later = eight_digits(scaled % 100000000)
     count = 8 + before_zeros(later) if later else before_zeros(first)
 
     if -4 <= exponent < 0:

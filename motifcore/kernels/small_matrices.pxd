@@ -1,5 +1,7 @@
 from numpy cimport (
     NPY_ARRAY_ALIGNED,
+    NPY_ARRAY_ENSUREARRAY,
+    NPY_ARRAY_FORCECAST,
     NPY_DOUBLE,
     PyArray_BYTES,
     PyArray_FROMANY,
@@ -13,7 +15,8 @@ from numpy cimport (
 
 
 cdef inline ndarray as_matrix(object values):
-    return <ndarray>PyArray_FROMANY(values, NPY_DOUBLE, 2, 2, NPY_ARRAY_ALIGNED)
+    cdef int needs = NPY_ARRAY_ALIGNED | NPY_ARRAY_ENSUREARRAY | NPY_ARRAY_FORCECAST
+    return <ndarray>PyArray_FROMANY(values, NPY_DOUBLE, 2, 2, needs)
 
 
 cdef inline ndarray new_matrix(npy_intp rows, npy_intp columns):

@@ -1,10 +1,18 @@
 """Sums, extremes and letters of one motif's rows: too few numbers to repay NumPy's calls."""
 
 from libc.math cimport INFINITY
-from numpy cimport NPY_ARRAY_WRITEABLE, PyArray_CLEARFLAGS, import_array
+from numpy cimport (
+    NPY_ARRAY_C_CONTIGUOUS,
+    NPY_ARRAY_OWNDATA,
+    NPY_ARRAY_WRITEABLE,
+    PyArray_CLEARFLAGS,
+    PyArray_FLAGS,
+    import_array,
+)
 
 import_array()
 
+cdef int PRIVATE = NPY_ARRAY_C_CONTIGUOUS | NPY_ARRAY_OWNDATA  # needs no copy, if read-only
 cdef double SUM_TOLERANCE = 0.035  # four probabilities cut to two decimals may sum to 0.97
 cdef const char* IUPAC_OF_BASE_SET = b" ACMGRSVTWYHKDBN"  # by bits: A = 1, C = 2, G = 4, T = 8
 cdef double[4][16] IDEALS
@@ -29,15 +37,18 @@ cdef class Summary:
         cdef Py_ssize_t row, column
         cdef double value, low, peak, total
         self.rows, self.columns = given.shape[0], given.shape[1]
-        self.matrix = new_matrix(self.rows, self.columns)
-        PyArray_CLEARFLAGS(self.matrix, NPY_ARRAY_WRITEABLE)
+        self.matrix = given
+        if PyArray_FLAGS(given) & (PRIVATE | NPY_ARRAY_WRITEABLE) != PRIVATE:
+            self.matrix = new_matrix(self.rows, self.columns)
+            PyArray_CLEARFLAGS(self.matrix, NPY_ARRAY_WRITEABLE)
         self.lowest = self.least_peak = self.least_total = INFINITY
         self.highest = self.greatest_total = -INFINITY
         for row in range(self.rows):
             low, peak, total = INFINITY, -INFINITY, 0
             for column in range(self.columns):
                 value = cell(given, row, column)[0]
-                cell(self.matrix, row, column)[0] = value
+                if self.matrix is not given:
+                    cell(self.matrix, row, column)[0] = value
                 low, peak = min(low, value), max(peak, value)
                 total += value
             self.lowest, self.least_peak = min(self.lowest, low), min(self.least_peak, peak)

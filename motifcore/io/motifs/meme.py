@@ -3,97 +3,98 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from ...kernels.motif_text import keyed_words
 from ...kernels.rows import format_matrix
 from ...model.alphabet import BASES
 from ...model.background import Background
 from ...model.motif import ASSUMED_SITES, Motif
-from .parsing import Line, MotifFile, Part, is_number
+from .parsing import MotifFile, Part, is_number
 
 
 _HEAD = "MEME version 4\n\nALPHABET= ACGT\n\nstrands: + -\n\nBackground letter frequencies\n{}\n\n"
+_STRAY_MATRIX = "this matrix has no MOTIF line before it"
 _MATRIX = re.compile(r"(letter-probability|log-odds)\s+matrix", re.I)
 _STATISTICS = re.compile(r"\swidth\s*=.*", re.I)
 _ALPHABET = re.compile(r"ALPHABET\s*=\s*(\w+)", re.I)
 
 
+_Matrix: TypeAlias = tuple[int, str, list[Part]]
+"""The line that opens a matrix, after its number, and then its rows."""
+
+
 def read(text: str, file: MotifFile) -> list[Motif]:
-    lines = file.lines(text)
-    starts: list[int] = []
-    headers: list[list[int]] = []  # the lines that open each motif's matrices
-    for index, (number, line, _) in enumerate(lines):
-        if not line:
+    records: list[tuple[int, str, list[_Matrix]]] = []  # likewise, each MOTIF line and its matrices
+    parts: list[Part] | None = None  # of the matrix that is being read
+    after_title = False
+    for number, line, rows in file.lines(text):
+        if rows is not None:
+            if parts is not None:
+                parts.append((number, rows))
+        elif not line:
             continue
-        if line[0] in "Ll" and _MATRIX.match(line):
-            if not starts:
-                raise file.error(number, "this matrix has no MOTIF line before it")
-            headers[-1].append(index)
-        elif line[:6].upper().rstrip() == "MOTIF" and not _is_section_title(lines, index):
-            starts.append(index)
-            headers.append([])
-    for number, line, _ in lines[: starts[0] if starts else None]:
-        if (stated := _ALPHABET.match(line)) and stated[1].upper() not in ("ACGT", "ACGU"):
-            raise file.error(number, f"the alphabet is {stated[1][:40]}, not DNA or RNA")
-    return [_motif(lines, start, own, file) for start, own in zip(starts, headers, strict=True)]
+        elif line[0] in "Ll" and _MATRIX.match(line):
+            if not records:
+                raise file.error(number, _STRAY_MATRIX)
+            records[-1][2].append((number, line, parts := []))
+        elif line[:6].upper().rstrip() == "MOTIF":
+            records.append((number, line, []))
+            parts, after_title = None, True
+            continue
+        elif after_title and line.startswith("---"):
+            records.pop()  # the underlined title of a section, such as `Motif 1 Description`
+        elif parts is not None and line[0] != "#":
+            if _is_row(fields := line.split()):
+                parts.append(file.row(number, fields))
+            else:
+                parts = None
+        elif not records and (stated := _ALPHABET.match(line)):
+            if stated[1].upper() not in ("ACGT", "ACGU"):
+                raise file.error(number, f"the alphabet is {stated[1][:40]}, not DNA or RNA")
+        after_title = False
+    return [_motif(first, title, matrices, file) for first, title, matrices in records]
 
 
-def _is_section_title(lines: Sequence[Line], index: int) -> bool:
-    """In full output, a motif's sections have titles such as `Motif 1 Description`, underlined."""
-    for _, line, rows in lines[index + 1 : index + 4]:
-        if line or rows is not None:
-            return line.startswith("---")
-    return False
+def _is_row(fields: list[str]) -> bool:
+    """Whether a line in a matrix is meant as a row, even if a faulty one."""
+    if fields[0].upper() == "URL":
+        return False
+    return fields[0][0].isdigit() or any(map(is_number, fields[:2]))
 
 
-def _motif(lines: Sequence[Line], start: int, headers: list[int], file: MotifFile) -> Motif:
-    first, title, _ = lines[start]
+def _motif(first: int, title: str, matrices: list[_Matrix], file: MotifFile) -> Motif:
     words = (_STATISTICS.sub("", title) if "=" in title else title).split()
     if len(words) < 2:
         raise file.error(first, "MOTIF needs an ID after it")
     identifier = words[1]
-    if not headers:
+    if not matrices:
         raise file.error(first, f"motif {identifier!r} has no matrix")
-    header = headers[0] if len(headers) == 1 else _probabilities_among(headers, lines, file)
-    number, line, _ = lines[header]
-    matrix = file.matrix(first, identifier, _parts(lines, header + 1, file))
-    keys = keyed_words(line := line.lower())
+    number, header, parts = matrices[0] if len(matrices) == 1 else _probabilities(matrices, file)
+    matrix = file.matrix(first, identifier, parts)
+    keys = keyed_words(header.lower())
     width, sites = file.numbers(number, (keys.get("w", "0"), keys.get("nsites", "0")))
-    if matrix.shape[1] != 4:
-        problem = f"has {matrix.shape[1]} letters, not the 4 of DNA"
+    positions, letters = matrix.shape
+    if letters != 4:
+        problem = f"has {letters} letters, not the 4 of DNA"
         raise file.error(number + 1, f"motif {identifier!r} {problem}")
-    if width and width != len(matrix):
-        problem = f"has {len(matrix)} rows, but its header says w= {width:g}"
+    if width and width != positions:
+        problem = f"has {positions} rows, but its header says w= {width:g}"
         raise file.error(number, f"motif {identifier!r} {problem}")
-    if line.startswith("log"):
-        matrix = matrix / 100  # hundredths of a bit
+    if header[1] in "Oo":
+        matrix = matrix / 100  # log odds are in hundredths of a bit
     name, log10_evalue = " ".join(words[2:]), log10_of(keys.get("e", "0"), file, number)
     return file.motif(
         number, matrix, "probabilities", identifier, name, sites or None, log10_evalue
     )
 
 
-def _probabilities_among(headers: list[int], lines: Sequence[Line], file: MotifFile) -> int:
-    by_kind = {lines[index][1][:3].lower(): index for index in headers}
-    if len(by_kind) < len(headers):
-        raise file.error(lines[headers[-1]][0], "this matrix has no MOTIF line before it")
+def _probabilities(matrices: list[_Matrix], file: MotifFile) -> _Matrix:
+    """Full output gives each motif as log odds too."""
+    by_kind = {matrix[1][:3].lower(): matrix for matrix in matrices}
+    if len(by_kind) < len(matrices):
+        raise file.error(matrices[-1][0], _STRAY_MATRIX)
     return by_kind["let"]
-
-
-def _parts(lines: Sequence[Line], start: int, file: MotifFile) -> list[Part]:
-    parts = []
-    for index in range(start, len(lines)):
-        number, line, rows = lines[index]
-        if rows is not None:
-            parts.append((number, rows))
-        elif line and line[0] != "#":
-            fields = line.split()
-            if fields[0].upper() in ("MOTIF", "URL") or not (
-                line[0].isdigit() or any(map(is_number, fields[:2]))
-            ):
-                break
-            parts.append(file.row(number, fields))
-    return parts
 
 
 def log10_of(evalue: str, file: MotifFile, line: int | None) -> float | None:

@@ -3,7 +3,8 @@
 import logging
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import TypeAlias, get_args
 
@@ -11,7 +12,7 @@ from ...errors import InputError, OptionError
 from ...model.motif import Kind, Motif
 from ..file_names import without_compression
 from ..text import describe, read_text
-from . import jaspar, meme, plain, sites, transfac
+from . import jaspar
 from .names import with_unique_ids
 from .parsing import MotifFile, NoMotifsError, Rows
 
@@ -23,11 +24,11 @@ MOTIF_OPTIONS = ("taxon", "motif_kind", "motif_rows")
 MAX_CHARACTERS = 200_000_000
 MAX_MOTIFS = 200_000
 
+_SITES = r"(?i)\s*>[^\n]*\n\s*[ACGTUN]{4,}[A-Z]*[ \t]*(\n|$)"
 # A pattern that opens with a newline is sought far faster than one that opens with ^.
-_SIGNATURE = re.compile(
-    r"\n[ \t]*+(?=[MLP])"
-    r"(?:(?P<meme>MEME\s+version|letter-probability\s+matrix)|P[0O](?:[ \t]+[ACGTU]){4}\s)",
-    re.I,
+_SIGNATURE = (
+    r"(?i)\n[ \t]*+(?=[MLP])"
+    r"(?:(?P<meme>MEME\s+version|letter-probability\s+matrix)|P[0O](?:[ \t]+[ACGTU]){4}\s)"
 )
 
 
@@ -109,17 +110,22 @@ def parse_motifs(text: str) -> list[Motif]:
 def _parse(text: str, file: MotifFile) -> list[Motif]:
     if not text or text.isspace():
         raise NoMotifsError(f"{file.label} is empty")
+    reader: Callable[[str, MotifFile], list[Motif]] = import_module(
+        f".{_format_of(text, file)}", __package__
+    ).read
+    return reader(text, file)
+
+
+def _format_of(text: str, file: MotifFile) -> str:
+    """The name of the module that reads this text."""
     if re.match(r"\s*<", text):
         if re.match(r"\s*<(!doctype\s+)?html", text, re.I):
             raise NoMotifsError(f"{file.label} is a web page; give the text or XML output")
-        from . import meme_xml
-
-        return meme_xml.read(text, file)
-    if sites.SIGNATURE.match(text):
-        return sites.read(text, file)
-    if signature := _SIGNATURE.search("\n" + text):
-        if signature["meme"]:
-            return meme.read(text, file)
-        if ">" not in text or not re.search(r"^[ \t]*>", text, re.M):
-            return transfac.read(text, file)
-    return plain.read(text, file)
+        return "meme_xml"
+    if re.match(_SITES, text):
+        return "sites"
+    signature = re.match(_SIGNATURE, "\n" + text[:1000]) or re.search(_SIGNATURE, text)
+    if signature and signature["meme"]:
+        return "meme"
+    is_transfac = signature and not (">" in text and re.search(r"(?m)^[ \t]*>", text))
+    return "transfac" if is_transfac else "plain"

@@ -8,8 +8,6 @@ from ...model.alphabet import UNKNOWN, encode
 from ...model.motif import Motif
 from .parsing import MotifFile, NoMotifsError
 
-SIGNATURE = re.compile(r"\s*>[^\n]*\n\s*[ACGTUN]{4,}[A-Z]*[ \t]*(\n|$)", re.I)
-
 
 def read(text: str, file: MotifFile) -> list[Motif]:
     headers: list[list[str]] = []
