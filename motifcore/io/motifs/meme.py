@@ -12,12 +12,11 @@ from ...model.background import Background
 from ...model.motif import ASSUMED_SITES, Motif
 from .parsing import MotifFile, Part, is_number
 
-
 _HEAD = "MEME version 4\n\nALPHABET= ACGT\n\nstrands: + -\n\nBackground letter frequencies\n{}\n\n"
 _STRAY_MATRIX = "this matrix has no MOTIF line before it"
 _MATRIX = re.compile(r"(letter-probability|log-odds)\s+matrix", re.I)
 _STATISTICS = re.compile(r"\swidth\s*=.*", re.I)
-_ALPHABET = re.compile(r"ALPHABET\s*=\s*(\w+)", re.I)
+_OTHER_ALPHABET = re.compile(r"ALPHABET\s*=\s*(?!ACG[TU]\b)(\w+)", re.I)
 
 
 _Matrix: TypeAlias = tuple[int, str, list[Part]]
@@ -49,9 +48,8 @@ def read(text: str, file: MotifFile) -> list[Motif]:
                 parts.append(file.row(number, fields))
             else:
                 parts = None
-        elif not records and (stated := _ALPHABET.match(line)):
-            if stated[1].upper() not in ("ACGT", "ACGU"):
-                raise file.error(number, f"the alphabet is {stated[1][:40]}, not DNA or RNA")
+        elif not records and (other := _OTHER_ALPHABET.match(line)):
+            raise file.error(number, f"the alphabet is {other[1][:40]}, not DNA or RNA")
         after_title = False
     return [_motif(first, title, matrices, file) for first, title, matrices in records]
 
