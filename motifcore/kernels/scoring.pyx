@@ -28,6 +28,7 @@ cdef enum:
     BLOCK_VECTORS = 64
 
 cdef uint8_t[64] LANES = list(range(64))
+cdef uint8_t[256] COUNTDOWN = list(range(255, -1, -1))
 
 
 ctypedef struct site:
@@ -36,12 +37,24 @@ ctypedef struct site:
     int strand
 
 
+cdef inline int64_t next_unknown(const uint8_t* codes, int64_t at, int64_t total) noexcept nogil:
+    """The place of the first N from `at` on, or `total`."""
+    cdef uint64_t lanes
+    while at + B_LANES <= total:
+        lanes = vb_at_most(vb_set(4), vb_load(codes + at))
+        if lanes:
+            return at + lowest_bit(lanes)
+        at += B_LANES
+    while at < total and codes[at] < 4:
+        at += 1
+    return at
+
+
 cdef void mc_prepare_track(
     const uint8_t* codes, const int64_t* offsets, int64_t count, uint8_t* pairs, uint8_t* room
 ) noexcept nogil:
     """Fill `pairs` and `room`, each MC_PADDING bytes longer than `codes`."""
-    cdef int64_t sequence, i, start, end, total = offsets[count]
-    cdef uint8_t seen, run
+    cdef int64_t sequence, i, start, stop, end, unknown = -1, total = offsets[count]
     for i in range(total - 1):
         pairs[i] = ((codes[i] & 3) << 2) | (codes[i + 1] & 3)
     if total:
@@ -50,22 +63,18 @@ cdef void mc_prepare_track(
     memset(room + total, 0, MC_PADDING)
     for sequence in range(count):
         start, end = offsets[sequence], offsets[sequence + 1]
-        seen = 0
-        for i in range(start, end):
-            seen |= codes[i]
-        if seen < 4:  # no N: the room is the distance to the end, which vectorises
-            if end - start > 255:
-                memset(room + start, 255, end - start - 255)
-                start = end - 255
-            run = <uint8_t>(end - start)
-            for i in range(start, end):
-                room[i] = run
-                run -= 1
-        else:
-            run = 0
-            for i in range(end - 1, start - 1, -1):
-                run = 0 if codes[i] > 3 else run + (run < 255)
-                room[i] = run
+        while start < end:
+            if unknown < start:
+                unknown = next_unknown(codes, start, total)
+            stop = min(unknown, end)
+            if stop - start > 255:
+                memset(room + start, 255, stop - start - 255)
+                start = stop - 255
+            memcpy(room + start, &COUNTDOWN[255 - (stop - start)], stop - start)
+            start = stop
+            while start < end and codes[start] > 3:
+                room[start] = 0
+                start += 1
 
 
 cdef void tabulate_losses(mc_matrix* matrix) noexcept nogil:
@@ -196,6 +205,20 @@ cdef class Track:
         self.c = mc_track(&pairs[0], &room[0], &offsets[0], offsets.shape[0] - 1)
         with nogil:
             mc_prepare_track(&codes[0], &offsets[0], self.c.count, &pairs[0], &room[0])
+
+    def count_windows(self, uint8_t width):
+        """How many windows without N each sequence has."""
+        counts = np.empty(self.c.count, np.int64)
+        cdef int64_t[::1] view = counts
+        cdef const uint8_t* room = self.c.room
+        cdef int64_t sequence, at, windows
+        with nogil:
+            for sequence in range(self.c.count):
+                windows = 0
+                for at in range(self.c.offsets[sequence], self.c.offsets[sequence + 1]):
+                    windows += room[at] >= width
+                view[sequence] = windows
+        return counts
 
 
 cdef class Matrix:

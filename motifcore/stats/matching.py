@@ -15,8 +15,7 @@ def count_windows(sequences: Sequences, width: int) -> Ints:
     """How many windows without N each sequence has."""
     if sequences.codes.max(initial=0) < UNKNOWN:
         return np.maximum(sequences.lengths - width + 1, 0)
-    barred = np.flatnonzero(sequences.track.room[: len(sequences.codes)] < width)
-    return sequences.lengths - np.diff(np.searchsorted(barred, sequences.offsets))
+    return sequences.track.count_windows(width)
 
 
 def capped_by_rank(values: Ints, limits: Ints) -> Ints:

@@ -48,10 +48,12 @@ def refine_in_turn(
     """
     peak_count, refined = len(data.peaks), list[Motif]()
     data = data.thinned(FITTED_BASES, FITTED_PEAKS)
+    widths, in_first = widths or WIDTHS, alternate_groups(data.peaks)
     for number, rough in enumerate(motifs, 1):
-        motif = _refined(rough, data, widths or WIDTHS, discriminative=number == 1)
+        motif = _refined(rough, data, in_first, widths, discriminative=number == 1)
         if number == 1 and (apart := without_absorbed(motifs, motif, data)):
-            motif = purer(motif, _refined(rough, apart, widths or WIDTHS, True), rough)
+            alone = _refined(rough, apart, alternate_groups(apart.peaks), widths, True)
+            motif = purer(motif, alone, rough)
         enrichment = Matches(motif.weights(), data).most_enriched()
         nsites = max(round(enrichment.peak_hits * peak_count / len(data.peaks)), 1)
         refined.append(replace(motif.to_pwm(), nsites=float(nsites)))
@@ -62,11 +64,14 @@ def refine_in_turn(
     return refined
 
 
-def _refined(motif: Motif, data: Dataset, widths: range, discriminative: bool) -> Motif:
+def _refined(
+    motif: Motif, data: Dataset, in_first: Bools, widths: range, discriminative: bool
+) -> Motif:
+    """`in_first` flags the peaks of the first half, for what must be judged on unseen ones."""
     sites = Matches(motif.weights(data.background), data).enriched_sites()
     if len(sites) < FEWEST_SITES:
         return motif
-    around, in_first = Surroundings(data.peaks, sites, widths[-1]), alternate_groups(data.peaks)
+    around = Surroundings(data.peaks, sites, widths[-1])
     informative = matrices.normalised(around.counts[around.frame(widths, 0)] + 0.5)
     real, bits = judge_dependencies(informative, data, in_first)
     if discriminative and len(sites) >= FEWEST_TO_DISCRIMINATE:
