@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from typing import BinaryIO
 
 import numpy as np
 
-from ..arrays import Codes, Column, Ints
+from ..arrays import Codes, Column, Ints, Strings
 from ..errors import InputError
 from ..kernels.fasta_text import AMBIGUOUS, BLANK, FOREIGN, join_fasta, spell, split_fasta
 from ..kernels.names import as_lines
@@ -133,20 +132,18 @@ def assemble(pieces: Iterator[Piece], label: str, header_weights: bool = False) 
     )
 
 
-def write_records(stream: BinaryIO, sequences: Sequences, suffix: str = "") -> None:
-    """Each sequence on one line, under its name followed by `suffix`."""
-    labels, offsets = as_strings(sequences.labels), sequences.offsets
-    for first, last in sequences.chunks(WRITTEN_BASES):
-        names = as_lines(labels[first:last], f"{suffix}\n".encode())
-        letters = spell(sequences.codes[offsets[first] : offsets[last]])
-        try:
-            text = join_fasta(names, letters, sequences.lengths[first:last])
-        except ValueError:
-            raise InputError("a FASTA name cannot hold a line break") from None
-        stream.write(text.data)
+def format_records(names: Strings, codes: Codes, lengths: Ints, suffix: str = "") -> Codes:
+    """The text of each sequence on one line, under its name followed by `suffix`."""
+    try:
+        return join_fasta(as_lines(names, f"{suffix}\n".encode()), spell(codes), lengths)
+    except ValueError:
+        raise InputError("a FASTA name cannot hold a line break") from None
 
 
 def write_fasta(sequences: Sequences, path: Target = "-") -> None:
     """Write sequences as FASTA, in capitals. A name such as peaks.fa.gz is compressed."""
+    names, offsets, lengths = as_strings(sequences.labels), sequences.offsets, sequences.lengths
     with open_binary_output(path) as stream:
-        write_records(stream, sequences)
+        for first, last in sequences.chunks(WRITTEN_BASES):
+            codes = sequences.codes[offsets[first] : offsets[last]]
+            stream.write(format_records(names[first:last], codes, lengths[first:last]).data)

@@ -94,5 +94,3 @@ def read_blocks(source: Source) -> Iterator[bytes]:
     with open_bytes(source) as stream:
         while block := stream.read(BLOCK_BYTES):
             yield block
-            if len(block) < BLOCK_BYTES:
-                return

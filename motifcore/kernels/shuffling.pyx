@@ -136,29 +136,28 @@ cdef int mc_walk(Walk* walks, int count, uint64_t mask) noexcept nogil:
     return count
 
 
-def shuffle(
-    uint8_t[::1] codes, const int64_t[::1] offsets, int64_t first, int64_t last, int klet,
-    uint64_t seed,
-):
-    """Shuffle sequences [first, last) in place, each stretch between Ns by itself."""
+def shuffle(uint8_t[::1] codes, const int64_t[::1] lengths, int klet, uint64_t seed, int64_t first):
+    """Shuffle sequences in place, each stretch between Ns by itself. They count from `first`."""
     if not 1 <= klet <= MC_MAX_KLET:
         raise ValueError(f"klet must be 1 to {MAX_KLET}")
     cdef uint64_t mask = (1 << 2 * (klet - 1)) - 1, stream
     cdef uint64_t[:, ::1] graphs = np.empty((WALKS, 4 * (mask + 1)), np.uint64)
     cdef Walk[WALKS] walks
-    cdef int64_t sequence, start, end
+    cdef int64_t sequence, start, end, origin, limit = 0
     cdef uint8_t* unknown
     cdef int number, count = 0
     with nogil:
         for number in range(WALKS):
             walks[number].graph = &graphs[number, 0]
-        for sequence in range(first, last):
-            stream, start = mc_stream(seed, sequence), offsets[sequence]
-            while start < offsets[sequence + 1]:
-                unknown = <uint8_t*>memchr(&codes[start], 4, offsets[sequence + 1] - start)
-                end = offsets[sequence + 1] if unknown == NULL else unknown - &codes[0]
+        for sequence in range(lengths.shape[0]):
+            stream = mc_stream(seed, first + sequence)
+            start = origin = limit
+            limit = min(origin + lengths[sequence], codes.shape[0])
+            while start < limit:
+                unknown = <uint8_t*>memchr(&codes[start], 4, limit - start)
+                end = limit if unknown == NULL else unknown - &codes[0]
                 if end - start > klet:
-                    walks[count].random = mc_stream(stream, start - offsets[sequence])
+                    walks[count].random = mc_stream(stream, start - origin)
                     mc_start_walk(&walks[count], &codes[start], end - start, klet)
                     count += 1
                 if count == WALKS:

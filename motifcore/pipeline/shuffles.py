@@ -1,17 +1,21 @@
-"""`shuffle`: from any input to a FASTA file of its shuffles."""
+"""`shuffle`: from an input file to a FASTA file of its shuffles."""
 
-from dataclasses import replace
+from itertools import islice
 from typing import Any
 
-from ..io.fasta import write_records
-from ..io.inputs import SequenceSource, read_sequences
+from ..arrays import Codes
+from ..io.fasta import WRITTEN_BASES, format_records
+from ..io.inputs import read_sequences
 from ..io.output import Target, open_binary_output
+from ..io.text import Source
 from ..parallel import Workers
-from ..stats.shuffling import shuffle
+from ..stats.shuffling import check_options, shuffled_part
+
+PARTS_PER_THREAD = 2  # that are held until they are written
 
 
 def write_shuffles(
-    source: SequenceSource,
+    source: Source,
     output: Target,
     klet: int = 2,
     copies: int = 1,
@@ -20,9 +24,17 @@ def write_shuffles(
     **options: Any,
 ) -> None:
     """Copy C of the sequence NAME is called NAME_shuffleC. `options` go to `read_sequences`."""
+    check_options(klet, copies)
     sequences = read_sequences(source, **options)
-    with Workers(threads) as workers:
-        shuffled = shuffle(sequences, klet, copies, seed, workers)
-    with open_binary_output(output) as stream:
-        for number, codes in enumerate(shuffled.codes.reshape(copies, -1), 1):
-            write_records(stream, replace(sequences, codes=codes), f"_shuffle{number}")
+    names, chunks = sequences.labels, sequences.chunks(WRITTEN_BASES)
+
+    def text_of(part: tuple[int, int, int]) -> Codes:
+        first, last, copy = part
+        codes = shuffled_part(sequences, first, last, copy, klet, seed)
+        lengths = sequences.lengths[first:last]
+        return format_records(names[first:last], codes, lengths, f"_shuffle{copy + 1}")
+
+    parts = ((*chunk, copy) for copy in range(copies) for chunk in chunks)
+    with Workers(threads) as workers, open_binary_output(output) as stream:
+        while texts := workers.map(text_of, islice(parts, PARTS_PER_THREAD * workers.threads)):
+            stream.writelines(text.data for text in texts)

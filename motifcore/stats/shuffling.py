@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Codes, Ints
 from ..errors import OptionError
 from ..kernels import shuffling
 from ..model.background import Background
@@ -23,14 +23,33 @@ def shuffle(
     sequences: Sequences, klet: int = 2, copies: int = 1, seed: int = 0, workers: Workers = SERIAL
 ) -> Sequences:
     """Shuffles that keep each sequence's counts of words of `klet` bases, and its Ns in place."""
+    check_options(klet, copies)
+    result = _copied(sequences, copies)
+
+    def shuffle_chunk(chunk: tuple[int, int]) -> None:
+        first, last = chunk
+        codes = result.codes[result.offsets[first] : result.offsets[last]]
+        shuffling.shuffle(codes, result.lengths[first:last], klet, seed % 2**64, first)
+
+    workers.map(shuffle_chunk, result.chunks(CHUNK_BASES))
+    return result
+
+
+def shuffled_part(
+    sequences: Sequences, first: int, last: int, copy: int, klet: int, seed: int
+) -> Codes:
+    """The codes that `shuffle` gives one copy of the sequences [first, last)."""
+    codes = sequences.codes[sequences.offsets[first] : sequences.offsets[last]].copy()
+    row = copy * len(sequences) + first
+    shuffling.shuffle(codes, sequences.lengths[first:last], klet, seed % 2**64, row)
+    return codes
+
+
+def check_options(klet: int = 1, copies: int = 1) -> None:
     if not 1 <= klet <= shuffling.MAX_KLET:
         raise OptionError(f"--klet must be 1 to {shuffling.MAX_KLET}, not {klet}")
-    result = _copied(sequences, copies)
-    workers.map(
-        lambda chunk: shuffling.shuffle(result.codes, result.offsets, *chunk, klet, seed % 2**64),
-        result.chunks(CHUNK_BASES),
-    )
-    return result
+    if copies < 1:
+        raise OptionError(f"--copies must be at least 1, not {copies}")
 
 
 def draw(
@@ -41,6 +60,7 @@ def draw(
     workers: Workers = SERIAL,
 ) -> Sequences:
     """Draws from `background` with the lengths and the Ns of `sequences`."""
+    check_options(copies=copies)
     result, cumulative = _copied(sequences, copies), background.transitions.cumsum(axis=1)
     workers.map(
         lambda chunk: shuffling.draw(
@@ -53,8 +73,6 @@ def draw(
 
 def _copied(sequences: Sequences, copies: int) -> Sequences:
     """Copies that keep only what is still true of a stand-in: its summit and its weight."""
-    if copies < 1:
-        raise OptionError(f"--copies must be at least 1, not {copies}")
     return replace(
         Sequences.from_lengths(
             np.tile(sequences.codes, copies), np.tile(sequences.lengths, copies)

@@ -71,3 +71,11 @@ def test_the_shuffle_command_names_each_copy(tmp_path):
     names, texts = done.stdout.split()[::2], done.stdout.split()[1::2]
     assert names == [">s0_shuffle1", ">s0_shuffle2"]
     assert all(sorted(text) == sorted("ACGTTGCANAC") and text[8] == "N" for text in texts)
+
+
+def test_the_shuffle_command_writes_what_the_function_returns(tmp_path, monkeypatch):
+    monkeypatch.setattr("motifcore.pipeline.shuffles.WRITTEN_BASES", 100)
+    sequences = random_sequences(range(20, 90), unknown=0.02)
+    path = write_fasta(tmp_path / "in.fa", sequences)
+    done = cli("shuffle", path, "--copies", 3, "--klet", 4, "--seed", 5, "--threads", 2)
+    assert done.stdout.split()[1::2] == list(motifcore.shuffle(sequences, 4, 3, 5))
