@@ -37,7 +37,7 @@ def _peer(peer: Peer, row: Row, paths: dict[str, str], peer_python: str) -> Cont
             f"start = as_function('{peer.program} --version', must_succeed=False)"
         )
         job, python = Call("job()", setup, "start()"), peer_python
-    return Contender(peer.name, job, False, python, once=peer.slow)
+    return Contender(peer.name, job, False, python, once=peer.slow, races_backends=not peer.ours)
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -90,7 +90,8 @@ def main(
             if (version := machine.version(peer, peer_python)) is None:
                 notes["Not installed"].add(peer.name)
             else:
-                notes["Peers"].add(f"{peer.name} {version}".strip())
+                if not peer.ours:
+                    notes["Peers"].add(f"{peer.name} {version}".strip())
                 rival = _peer(peer, row, paths, peer_python)
                 same_job = (rival.job, row.cores, *paths.items())
                 rivals.append(slow_peers.setdefault(same_job, rival) if peer.slow else rival)

@@ -33,6 +33,7 @@ class Contender:
     python: str = sys.executable
     backend: str = ""
     once: bool = False
+    races_backends: bool = True
     walls: list[float] = field(default_factory=list)
     megabytes: float = 0.0
     spent: float = 0.0

@@ -23,7 +23,8 @@ class Peer:
     """Another tool, or a baseline, doing a row's job: a shell command or a `Call`.
 
     `needs` is what must be installed: a program for a command (by default its first word), or a
-    distribution for a call. `version` is a shell command that prints a program's version.
+    distribution for a call. `version` is a shell command that prints a program's version. A
+    baseline that is motifcore itself is `ours`, and races the default backend only.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Peer:
     needs: str = ""
     version: str = ""
     slow: bool = False
+    ours: bool = False
 
     @property
     def program(self) -> str:

@@ -89,3 +89,17 @@ def lightmotif_pvalues(matrices, peaks):
             matrices[::2], lightmotif_best_scores(matrices, peaks), strict=True
         )
     ]
+
+
+def lightmotif_whole_job(motifs, sequences, pvalue):
+    matrices = read_weights(motifs, pvalue)
+    cuts = np.repeat([as_lightmotif(matrix).score(pvalue) for matrix in matrices[::2]], 2)
+    return lightmotif_scan(matrices, cuts, read_bases(sequences))
+
+
+def moods_scanner(matrices, cuts):
+    import MOODS.scan
+
+    scanner = MOODS.scan.Scanner(7)
+    scanner.set_motifs(matrices, UNIFORM, cuts)
+    return scanner

@@ -60,7 +60,7 @@ def _closest_race(contenders: Sequence[Contender], backend: str) -> Race | None:
     races = [
         Race(next((each for each in ours if each.is_call == peer.is_call), ours[0]), peer)
         for peer in contenders
-        if not peer.is_ours
+        if not peer.is_ours and (peer.races_backends or not backend)
     ]
     return min(races, key=lambda race: race.ratio, default=None)
 

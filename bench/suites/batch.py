@@ -16,6 +16,7 @@ FACTORS = (
     "CTCFL_K562",
 )
 BATCH = "motifcore batch {samples}/sheet.csv"
+TWO_DISCOVERIES = "for algo in contrast sifem; do motifcore discover {peaks} --algo $algo; done"
 CALL = """
 import tempfile
 with tempfile.TemporaryDirectory() as output:
@@ -44,25 +45,24 @@ def one_core(count: int, slow: bool = False) -> Row:
     loop = 'for peaks in {samples}/*.fa; do motifcore run "$peaks" || exit 1; done'
     return Row(
         "batch",
-        f"{count} samples of {PEAKS:,} peaks",
+        f"{count} samples",
         inputs={"samples": samples(count)},
         command=BATCH,
         call=CALL,
-        peers=[Peer("a shell loop over run", loop, needs="motifcore", slow=True)],
+        peers=[Peer("a loop over run", loop, needs="motifcore", slow=True, ours=True)],
         slow=slow,
     )
 
 
 ROWS = [
     one_core(3),
-    one_core(30),
-    one_core(300, slow=True),
+    one_core(30, slow=True),
     Row(
-        "batch on two cores",
-        f"300 samples of {PEAKS:,} peaks",
-        inputs={"samples": samples(300)},
+        "batch",
+        "100 samples, two cores",
+        inputs={"samples": samples(100)},
         command=f"{BATCH} --threads 2",
-        peers=[Peer("batch --threads 1", f"{BATCH} --threads 1", slow=True)],
+        peers=[Peer("one core", f"{BATCH} --threads 1", slow=True, ours=True)],
         target=1.7,
         cores=2,
         slow=True,
@@ -73,5 +73,6 @@ ROWS = [
         inputs={"peaks": data("cases/GATA1_K562/train.fa.gz")},
         command="motifcore benchmark {peaks} --algo contrast --algo sifem",
         call="motifcore.benchmark(peaks, algo=['contrast', 'sifem'])",
+        peers=[Peer("discover, twice", TWO_DISCOVERIES, "motifcore", ours=True)],
     ),
 ]

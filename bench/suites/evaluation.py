@@ -59,7 +59,7 @@ ROWS = [
         "100,000 x 200 bp",
         inputs={"motifs": JASPAR, "peaks": tiles(100_000), "tenth": tiles(10_000)},
         command=ENRICH,
-        peers=[Peer("a tenth of them", ENRICH.replace("{peaks}", "{tenth}"))],
+        peers=[Peer("a tenth of them", ENRICH.replace("{peaks}", "{tenth}"), ours=True)],
         target=0.1,
         slow=True,
     ),

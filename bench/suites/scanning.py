@@ -42,6 +42,12 @@ def build_cython_example(target):
 
 ONE = derived("one.meme", write_first_motif, HUNDRED)
 SHORT = tiles(100_000)
+LOAD_SCANNER = """
+import motifcore
+from bench.scanning_peers import read_bases
+bases, scanner = read_bases(sequences), motifcore.Scanner({}, pvalue=1e-5)
+"""
+TEXTS = "texts = open(sequences).read().upper().split()[1::2]\n"
 PREPARE = """
 from bench.scanning_peers import *
 weights = read_weights(motifs, {0})
@@ -65,7 +71,7 @@ def scan(name, size, motifs, sequences, peers=(), **fields):
     return Row(
         f"scan, {name}",
         size,
-        inputs={"motifs": motifs, "sequences": sequences},
+        inputs={"motifs": motifs, "sequences": sequences, "tenth": CHR20},
         command="motifcore scan {motifs} {sequences} --pvalue 1e-5 -o out.tsv",
         call="motifcore.scan(motifs, sequences, pvalue=1e-5)",
         peers=peers,
@@ -73,14 +79,27 @@ def scan(name, size, motifs, sequences, peers=(), **fields):
     )
 
 
-def in_memory(name, motifs, peers=(), **fields):
-    setup = """
-from bench.scanning_peers import read_bases
-bases, scanner = read_bases(sequences), motifcore.Scanner(motifs, pvalue=1e-5)
-"""
-    inputs = {"motifs": motifs, "sequences": CHR20}
-    call = Call("scanner.scan(bases)", setup)
-    return Row(f"Scanner, {name}", "chr20", inputs=inputs, call=call, peers=peers, **fields)
+def in_memory(name, motifs, size, sequences, peers, **fields):
+    inputs = {"motifs": motifs, "sequences": sequences}
+    call = Call("scanner.scan(bases)", LOAD_SCANNER.format("motifs"))
+    return Row(f"Scanner, {name}", size, inputs=inputs, call=call, peers=peers, **fields)
+
+
+def beside_their_pwms(name, dipwms, **fields):
+    baseline = Call("scanner.scan(bases)", LOAD_SCANNER.format("pwms"))
+    return Row(
+        f"Scanner, {name}",
+        "chr20",
+        inputs={
+            "motifs": dipwms,
+            "pwms": derived("pwms.meme", write_pwms, dipwms),
+            "sequences": CHR20,
+        },
+        call=Call("scanner.scan(bases)", LOAD_SCANNER.format("motifs")),
+        peers=[Peer("as PWMs", baseline, ours=True)],
+        target=0.4,
+        **fields,
+    )
 
 
 def variants(name, motifs, count, peers=(), **fields):
@@ -120,7 +139,13 @@ peaks, compiled = peak_pipeline.Peaks(list(bases)), peak_pipeline.Motifs(scanner
 """
 KERNEL = "scanner.targets.search(bases.codes, bases.offsets, 0, len(bases.codes))"
 
+WHOLE_JOB = Peer(
+    "lightmotif",
+    Call("lightmotif_whole_job(motifs, sequences, 1e-5)", "from bench.scanning_peers import *"),
+    "lightmotif",
+)
 SCANNERS = library_peers(1e-5, FROM_FILE)
+A_TENTH = Peer("a tenth", "motifcore scan {motifs} {tenth} --pvalue 1e-5 -o out.tsv", ours=True)
 YEAST = plain(data("genome/sacCer3.fa.gz"))
 
 
@@ -138,7 +163,7 @@ def best(size, sequences, **fields):
 
 
 ROWS = [
-    scan("100 motifs", "CTCF", HUNDRED, PEAKS["CTCF"], SCANNERS, target=2),
+    scan("100 motifs", "CTCF", HUNDRED, PEAKS["CTCF"], [WHOLE_JOB], target=2),
     scan("100 motifs", "yeast genome", HUNDRED, YEAST, SCANNERS, target=2),
     scan("100 motifs", "100,000 x 200 bp", HUNDRED, SHORT, SCANNERS, target=2),
     scan("100 motifs", "chr20", HUNDRED, CHR20, SCANNERS, target=3, slow=True),
@@ -151,27 +176,38 @@ ROWS = [
         target=2,
         slow=True,
     ),
-    scan("100 motifs", "chr20, ten times", HUNDRED, repeated(CHR20), slow=True),
+    scan(
+        "100 motifs", "chr20, ten times", HUNDRED, repeated(CHR20), [A_TENTH], target=0.1, slow=True
+    ),
     scan("one motif", "chr20", ONE, CHR20, SCANNERS, target=2),
     scan("1,019 motifs", "chr20", JASPAR, CHR20, SCANNERS, target=2, slow=True),
     scan("one diPWM", "chr20", GATA1_DIPWM, CHR20, [SARUS], target=2),
-    scan("292 diPWMs", "yeast genome", DIPWMS, YEAST),
     best("RUNX3", PEAKS["RUNX3"]),
     best("10,000 x 200 bp", tiles(10_000)),
     best("100,000 x 200 bp", SHORT),
-    in_memory("one motif", ONE, LOADED, target=2),
-    in_memory("one diPWM", GATA1_DIPWM),
-    in_memory("the PWM of that diPWM", derived("pwm.meme", write_pwms, GATA1_DIPWM)),
-    in_memory("HOCOMOCO's diPWMs", DIPWMS, slow=True),
-    in_memory("the PWMs of those diPWMs", derived("pwms.meme", write_pwms, DIPWMS), slow=True),
+    in_memory("100 motifs", HUNDRED, "CTCF", PEAKS["CTCF"], LOADED, target=2),
+    in_memory("one motif", ONE, "chr20", CHR20, LOADED, target=2),
+    beside_their_pwms("one diPWM", GATA1_DIPWM),
+    beside_their_pwms("292 diPWMs", DIPWMS, slow=True),
     Row(
         "Scanner, one motif",
         "100,000 calls on 200 bp",
         inputs={"motifs": ONE, "sequences": SHORT},
         call=Call(
             "for text in texts: scanner.scan(text)",
-            "texts, scanner = list(motifcore.read_sequences(sequences)), motifcore.Scanner(motifs)",
+            TEXTS + "scanner = motifcore.Scanner(motifs, pvalue=1e-5)",
         ),
+        peers=[
+            Peer(
+                "MOODS",
+                Call(
+                    "for text in texts: scanner.scan(text)",
+                    PREPARE.format(1e-5) + TEXTS + "scanner = moods_scanner(weights, cuts)",
+                ),
+                "MOODS-python",
+            )
+        ],
+        target=2,
     ),
     Row(
         "C API, 100 motifs",
@@ -182,7 +218,7 @@ ROWS = [
             "example": derived("cython", build_cython_example),
         },
         call=Call("compiled.count_hits(peaks)", THROUGH_C),
-        peers=[Peer("the kernel", Call(KERNEL, "import motifcore" + THROUGH_C))],
+        peers=[Peer("the kernel", Call(KERNEL, "import motifcore" + THROUGH_C), ours=True)],
         target=0.9,
     ),
     Row(
