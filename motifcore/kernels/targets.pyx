@@ -1,10 +1,19 @@
 """Motifs made ready for hits.pyx, and its results as NumPy columns."""
 
-from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 from libc.stdint cimport int8_t, int64_t, uint8_t
+from numpy cimport (
+    NPY_FLOAT64,
+    NPY_INT8,
+    NPY_INT64,
+    PyArray_DATA,
+    PyArray_EMPTY,
+    import_array,
+    npy_intp,
+)
 
 from .bounds cimport mc_bound, mc_prepare_bound
 from .distribution cimport Steps, mc_distribution
@@ -30,8 +39,8 @@ cdef enum:
     FIRST_CAPACITY = 2048
     INDEXED_BASES = 1 << 20  # searching this many repays the building of a word index
 
-cdef object empty = np.empty
-cdef object INTEGER = np.dtype(np.int64), REAL = np.dtype(np.float64), SIGN = np.dtype(np.int8)
+import_array()
+cdef dict NO_HITS = as_columns(NULL, 0)  # empty arrays hold nothing to change, so all may share them
 
 
 cdef void* zeros(size_t count, size_t size) except NULL:
@@ -54,7 +63,7 @@ cdef class Targets:
         self.c.distributions = <mc_distribution*>zeros(count, sizeof(mc_distribution))
         for motif in range(count):
             matrix = Matrix(weights[motif])
-            mc_prepare_matrix(
+            mc_prepare_matrix(  # not copied whole, which would touch the unused part of its tables
                 &self.c.matrices[motif], matrix.c.weights, matrix.c.width, matrix.c.letters
             )
             self.c.thresholds[motif] = thresholds[motif]
@@ -94,7 +103,7 @@ cdef class Targets:
                 hits = <mc_hit*>grown
                 with nogil:
                     found += mc_next_hits(&targets, search, hits + found, capacity - found)
-            return as_columns(hits, found)
+            return as_columns(hits, found) if found else NO_HITS.copy()
         finally:
             PyMem_Free(hits)
 
@@ -173,25 +182,21 @@ cdef int check_bases(const uint8_t* bases, int64_t length, bint is_text) except 
     return 0
 
 
-cdef void* add_column(dict columns, str name, count, dtype) except? NULL:
+cdef void* add_column(dict columns, str name, npy_intp count, int kind) except? NULL:
     """The new column's data. A memoryview would cost more than a short search."""
-    cdef Py_buffer view
-    columns[name] = column = empty(count, dtype)
-    PyObject_GetBuffer(column, &view, PyBUF_WRITABLE)
-    cdef void* data = view.buf
-    PyBuffer_Release(&view)
-    return data
+    columns[name] = column = PyArray_EMPTY(1, &count, kind, False)
+    return PyArray_DATA(column)
 
 
 cdef dict as_columns(const mc_hit* hits, int64_t count):
     cdef dict columns = {}
-    cdef int64_t* motifs = <int64_t*>add_column(columns, "motif", count, INTEGER)
-    cdef int64_t* sequences = <int64_t*>add_column(columns, "sequence", count, INTEGER)
-    cdef int64_t* starts = <int64_t*>add_column(columns, "start", count, INTEGER)
-    cdef int64_t* ends = <int64_t*>add_column(columns, "end", count, INTEGER)
-    cdef int8_t* strands = <int8_t*>add_column(columns, "strand", count, SIGN)
-    cdef double* scores = <double*>add_column(columns, "score", count, REAL)
-    cdef double* pvalues = <double*>add_column(columns, "pvalue", count, REAL)
+    cdef int64_t* motifs = <int64_t*>add_column(columns, "motif", count, NPY_INT64)
+    cdef int64_t* sequences = <int64_t*>add_column(columns, "sequence", count, NPY_INT64)
+    cdef int64_t* starts = <int64_t*>add_column(columns, "start", count, NPY_INT64)
+    cdef int64_t* ends = <int64_t*>add_column(columns, "end", count, NPY_INT64)
+    cdef int8_t* strands = <int8_t*>add_column(columns, "strand", count, NPY_INT8)
+    cdef double* scores = <double*>add_column(columns, "score", count, NPY_FLOAT64)
+    cdef double* pvalues = <double*>add_column(columns, "pvalue", count, NPY_FLOAT64)
     cdef int64_t i
     for i in range(count):
         motifs[i], sequences[i], strands[i] = hits[i].motif, hits[i].sequence, hits[i].strand

@@ -26,6 +26,7 @@ Bases: TypeAlias = Letters | Column | Sequences | Iterable[str | bytes]
 DEFAULT_PVALUE = 1e-4
 NAMED_IN_A_WARNING = 5
 _LETTERS = (str, bytes, bytearray, memoryview)
+_new = object.__new__
 
 
 class Scanner:
@@ -81,11 +82,15 @@ class Scanner:
         or a `uint8` array of codes is read in place.
         """
         if isinstance(sequences, _LETTERS):
-            return Table(self.targets.search_one(sequences, True))
-        if isinstance(sequences, np.ndarray) and sequences.ndim == 1 and sequences.dtype == "u1":
-            return Table(self.targets.search_one(np.ascontiguousarray(sequences), False))
-        held = _as_sequences(sequences)
-        return Table(self.targets.search(held.codes, held.offsets, 0, len(held.codes))[0])
+            columns = self.targets.search_one(sequences, True)
+        elif isinstance(sequences, np.ndarray) and sequences.ndim == 1 and sequences.dtype == "u1":
+            columns = self.targets.search_one(np.ascontiguousarray(sequences), False)
+        else:
+            held = _as_sequences(sequences)
+            columns = self.targets.search(held.codes, held.offsets, 0, len(held.codes))[0]
+        hits = _new(Table)  # unchecked, since its checks would outlast a short search
+        hits.columns = columns
+        return hits
 
     def best(self, sequences: Bases) -> Table:
         """The best site of each motif in each sequence, whatever the threshold.
