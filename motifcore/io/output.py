@@ -37,9 +37,19 @@ def remember_input(file: Target | int) -> None:
 
 def check_output(path: Target) -> None:
     """Raise now what writing to `path` would raise after the work is done."""
-    if _is_stream(path):
-        return
-    folder = os.path.dirname(os.path.realpath(path))
+    if not _is_stream(path):
+        _check_file(path, _final(path))
+
+
+def _final(path: Target) -> str:
+    """The file that is replaced: a link's target, so that the link stays."""
+    if os.path.islink(path):
+        return os.path.realpath(path)
+    return os.fspath(path) if os.path.isabs(path) else os.path.join(os.getcwd(), path)
+
+
+def _check_file(path: Target, final: str) -> None:
+    folder = os.path.dirname(final)
     if os.path.isdir(path) or os.fspath(path).endswith(os.sep):
         code = errno.EISDIR
     elif not os.path.isdir(folder):
@@ -68,15 +78,15 @@ def _staged(path: Target) -> Iterator[BinaryIO]:
         with open(path, "ab") as stream:
             yield stream
         return
-    check_output(path)
-    final = os.path.realpath(path)
+    final = _final(path)
+    _check_file(path, final)
     partial = os.path.join(os.path.dirname(final), f".motifcore-{os.urandom(6).hex()}.partial")
     try:
         with open(partial, "xb") as stream:
             with suppress(OSError):  # a new file, or a file system without modes
                 os.chmod(partial, stat.S_IMODE(os.stat(final).st_mode))
             yield stream
-        check_output(path)  # a streamed input may have been opened since
+        _check_file(path, final)  # a streamed input may have been opened since
         os.replace(partial, final)
     except OSError as error:
         if error.errno and error.filename in (None, partial):

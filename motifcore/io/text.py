@@ -68,17 +68,16 @@ def open_text(source: Source) -> Iterator[TextIO]:
 
 
 def read_text(source: Source, limit: int = 1 << 30) -> str:
-    """All of `open_text`. Refuses binary data, and more than `limit` characters."""
-    parts, size = [], 0
-    with open_text(source) as stream:
-        while part := stream.read(BLOCK_BYTES):
-            parts.append(part)
-            size += len(part)
-            if "\0" in part:
-                raise not_text(describe(source))
-            if size > limit:
-                raise InputError(f"{describe(source)}: larger than the limit of {limit:,} bytes")
-    return "".join(parts)
+    """All of `open_text`. Refuses binary data, and more than `limit` bytes."""
+    content = bytearray()
+    for block in read_blocks(source):
+        content += block
+        if b"\0" in block:
+            raise not_text(describe(source))
+        if len(content) > limit:
+            raise InputError(f"{describe(source)}: larger than the limit of {limit:,} bytes")
+    text = content.decode(errors="replace").removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def not_text(label: str) -> InputError:
