@@ -36,11 +36,12 @@ from ..errors import InputError
 
 
 cdef enum:
-    FIRST_CAPACITY = 2048
+    FIRST_CAPACITY = 1024
+    WORTH_THE_GIL = 4096  # bases times motifs: a shorter search ends before another thread wakes
     INDEXED_BASES = 1 << 20  # searching this many repays the building of a word index
 
 import_array()
-cdef dict NO_HITS = as_columns(NULL, 0)  # empty arrays hold nothing to change, so all may share them
+cdef dict NO_HITS = as_columns(NULL, 0)  # empty arrays cannot be changed, so all may share them
 
 
 cdef void* zeros(size_t count, size_t size) except NULL:
@@ -86,23 +87,27 @@ cdef class Targets:
 
     cdef dict next_hits(self, mc_search* search, Py_ssize_t limit):
         """Search on until the end, or until about `limit` hits are found."""
-        cdef int64_t found = 0, capacity = 0
+        cdef int64_t found = 0, bases = search.end - search.position
+        cdef int64_t capacity = self.c.count + min(bases // 64, <int64_t>FIRST_CAPACITY)
         cdef mc_hit* hits = NULL
         cdef void* grown
-        if self.searched + search.end - search.position < INDEXED_BASES:
-            self.searched += search.end - search.position
+        if self.searched + bases < INDEXED_BASES:
+            self.searched += bases
         else:
             self.build_index()
         cdef mc_targets targets = self.c  # a copy, since another thread may yet add the index
         try:
             while not hits or (search.position < search.end and found < limit):
-                capacity = max(2 * capacity, FIRST_CAPACITY + 2 * targets.count)
+                capacity = 2 * capacity or 1
                 grown = PyMem_Realloc(hits, capacity * sizeof(mc_hit))
                 if not grown:
                     raise MemoryError
                 hits = <mc_hit*>grown
-                with nogil:
+                if bases * targets.count < WORTH_THE_GIL:
                     found += mc_next_hits(&targets, search, hits + found, capacity - found)
+                else:
+                    with nogil:
+                        found += mc_next_hits(&targets, search, hits + found, capacity - found)
             return as_columns(hits, found) if found else NO_HITS.copy()
         finally:
             PyMem_Free(hits)
