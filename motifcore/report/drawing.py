@@ -1,9 +1,10 @@
 """A picture as a list of shapes, in pixels from the top left. SVG, PNG and PDF all come from it."""
 
-import html
-import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
+
+from markupsafe import escape
 
 from . import glyphs
 
@@ -14,13 +15,19 @@ FONT = "Helvetica, Arial, sans-serif"
 # Shares of the font size, a little over the mean to leave room for a label.
 CHARACTER_WIDTH, CAPITAL_WIDTH = 0.6, 0.75
 
-Anchor: TypeAlias = Literal["start", "middle", "end"]
+_GLYPHS = {
+    base: f'<path fill="{glyphs.COLOURS[base]}" d="{outline}"'
+    for base, outline in glyphs.OUTLINES.items()
+}
 
-_NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+Anchor: TypeAlias = Literal["start", "middle", "end"]
 
 
 def _escaped(text: str) -> str:
-    return html.escape(_NOT_IN_XML.sub(" ", text))
+    """XML has no way to write control characters."""
+    if not text.isprintable():
+        text = "".join(each if each.isprintable() else " " for each in text)
+    return escape(text)
 
 
 def text_width(text: str, size: float = 11) -> float:
@@ -35,11 +42,9 @@ class Letter(NamedTuple):
     height: float
 
     def svg(self) -> str:
-        scale = f"{self.width / glyphs.SIZE:.3g} 0 0 {self.height / glyphs.SIZE:.4f}"
-        return (
-            f'<path fill="{glyphs.COLOURS[self.base]}" d="{glyphs.OUTLINES[self.base]}" '
-            f'transform="matrix({scale} {self.x:.1f} {self.y:.2f})"/>'
-        )
+        base, x, y, width, height = self
+        scale = f"{width / glyphs.SIZE:.3g} 0 0 {height / glyphs.SIZE:.4f}"
+        return f'{_GLYPHS[base]} transform="matrix({scale} {x:.1f} {y:.2f})"/>'
 
 
 class Line(NamedTuple):
@@ -84,6 +89,7 @@ class Text(NamedTuple):
     bold: bool
     upright: bool
 
+    @lru_cache(1024)  # noqa: B019 (the axes of logos repeat their labels)
     def svg(self) -> str:
         x, y = f"{self.x:.1f}", f"{self.y:.1f}"
         weight = ' font-weight="bold"' if self.bold else ""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..model.motif import Motif
 from ..stats.naming import TIE
 from ..stats.verdicts import Evidence, Verdict
+from .wording import either
 
 WEAK_EVALUE = 0.1
 CORE_SHARE = 0.3  # of the information at the motif's most conserved position
@@ -47,7 +48,7 @@ class Finding:
         """The best match's name, and those of its near ties: relatives can have one motif."""
         closest = min(each.evalue for each in self.matches)
         tied = [each for each in self.matches if each.evalue <= TIE * closest]
-        return " or ".join({each.name.upper(): each.name for each in tied}.values())
+        return either([*{each.name.upper(): each.name for each in tied}.values()])
 
     @property
     def best_match(self) -> str:
@@ -59,7 +60,7 @@ class Finding:
     def core(self) -> str:
         """The consensus without the ends that say little."""
         # n random bases show 3 / (2 n ln 2) bits by chance.
-        chance = 1.5 / math.log(2) / max(len(self.evidence.sites), 1)
+        chance = 1.5 / math.log(2) / max(self.evidence.enrichment.peak_hits, 1)
         bits = (self.motif.information - chance).clip(0)
         telling = (bits >= CORE_SHARE * bits.max()).nonzero()[0]
         return self.motif.consensus[telling[0] : telling[-1] + 1]

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..arrays import Floats
 from .drawing import MUTED, Drawing, text_width
-from .wording import from_log10
+from .wording import from_log10, shortened
 
-CELL = 15
+CELL = 18
+BASELINE = 12.5  # of a label, below its cell's edge
 TREE = 60
-LONGEST_LABEL = 40
 FAMILY_WISE_LEVEL = 0.01
 EMPTY = "#f4f6f8"
 # Each colour serves from this -log10 P up. P-values span hundreds of powers of ten.
@@ -33,7 +33,7 @@ def heat_map(log10_pvalues: Floats, rows: Sequence[str], columns: Sequence[str])
     evidence = np.where(-log10_pvalues >= cut, -log10_pvalues, 0)
     row_order, row_tree = _clustered(evidence)
     column_order, column_tree = _clustered(evidence.T)
-    row_labels, column_labels = [*map(_shortened, rows)], [*map(_shortened, columns)]
+    row_labels, column_labels = [*map(shortened, rows)], [*map(shortened, columns)]
     left = TREE + 8 + max(map(text_width, row_labels))
     top = TREE + 8 + max(map(text_width, column_labels))
     width, height = CELL * len(columns), CELL * len(rows)
@@ -45,9 +45,9 @@ def heat_map(log10_pvalues: Floats, rows: Sequence[str], columns: Sequence[str])
     for across, depths in column_tree:
         drawing.line([left + CELL * x for x in across], [TREE * depth for depth in depths], MUTED)
     for x, column in enumerate(column_order):
-        drawing.text(column_labels[column], left + CELL * x + 11, top - 4, upright=True)
+        drawing.text(column_labels[column], left + CELL * x + BASELINE, top - 4, upright=True)
     for y, row in enumerate(row_order):
-        drawing.text(row_labels[row], left - 4, top + CELL * y + 11, "end")
+        drawing.text(row_labels[row], left - 4, top + CELL * y + BASELINE, "end")
         for x, column in enumerate(column_order):
             if value := evidence[row, column]:
                 colour = STEPS[max(step for step in STEPS if step <= value)]
@@ -57,12 +57,6 @@ def heat_map(log10_pvalues: Floats, rows: Sequence[str], columns: Sequence[str])
                 )
     drawing.place(_legend(cut), left + width + 24, top)
     return drawing
-
-
-def _shortened(label: str) -> str:
-    """Without its middle, since sample names often differ only at one end."""
-    half = LONGEST_LABEL // 2
-    return label if len(label) <= LONGEST_LABEL else f"{label[:half]}…{label[1 - half :]}"
 
 
 def _clustered(evidence: Floats) -> tuple[list[int], list[Branch]]:
@@ -94,10 +88,13 @@ def _clustered(evidence: Floats) -> tuple[list[int], list[Branch]]:
 
 
 def _legend(cut: float) -> Drawing:
-    entries = [(colour, f"P ≤ {from_log10(-max(step, cut))}") for step, colour in STEPS.items()]
+    entries = [
+        (colour, f"P ≤ 1e-{step}" if step else f"P ≤ {from_log10(-cut)}")
+        for step, colour in STEPS.items()
+    ]
     entries = [*reversed(entries), (EMPTY, "not significant")]
     legend = Drawing(120, (CELL + 2) * len(entries))
     for position, (colour, label) in enumerate(entries):
         legend.rectangle(0, (CELL + 2) * position, CELL - 1, CELL - 1, colour)
-        legend.text(label, CELL + 6, (CELL + 2) * position + 11, colour=MUTED)
+        legend.text(label, CELL + 6, (CELL + 2) * position + BASELINE, colour=MUTED)
     return legend

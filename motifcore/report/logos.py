@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,14 +38,21 @@ def motif_logo(motif: Motif, axes: bool = True) -> Drawing:
         drawing = Drawing(width, height, description)
         _stacks(drawing, _bits(motif) / 2 * height, 0, height, width / motif.width)
         return drawing
-    baseline = MARGIN + TWO_BITS
-    drawing = Drawing(AXIS + motif.width * COLUMN + MARGIN, baseline + NUMBERS, description)
-    _axis(drawing, "bits", [(baseline - bits / 2 * TWO_BITS, str(bits)) for bits in range(3)])
-    _stacks(drawing, _bits(motif) / 2 * TWO_BITS, AXIS, baseline)
-    _numbers(drawing, motif.width, baseline + 13)
+    drawing = Drawing(0, 0, description)
+    drawing.place(_axes(motif.width), 0, 0)
+    _stacks(drawing, _bits(motif) / 2 * TWO_BITS, AXIS, MARGIN + TWO_BITS)
     if motif.is_dinucleotide:
         drawing.place(_dependence_panel(motif), 0, drawing.height + 2)
     return drawing
+
+
+@cache
+def _axes(positions: int) -> Drawing:
+    baseline = MARGIN + TWO_BITS
+    axes = Drawing(AXIS + positions * COLUMN + MARGIN, baseline + NUMBERS)
+    _axis(axes, "bits", [(baseline - bits / 2 * TWO_BITS, str(bits)) for bits in range(3)])
+    _numbers(axes, positions, baseline + 13)
+    return axes
 
 
 def titled(drawing: Drawing, title: str, remark: str = "") -> Drawing:
@@ -64,7 +72,7 @@ def aligned_logos(motif: Motif, matches: Sequence[Aligned]) -> Drawing:
     height = TWO_BITS * 0.6
     for match in matches:
         width = match.motif.width * COLUMN
-        row = Drawing(max(width, text_width(match.label)) + MARGIN, height + 24)
+        row = Drawing(max(width, text_width(match.label)) + MARGIN, height + 29)
         _stacks(row, _bits(match.motif) / 2 * height, 0, height + 6)
         row.line([0, width], [height + 7] * 2, RULE)
         row.text(match.label, 0, height + 20)

@@ -8,6 +8,7 @@ from .findings import Finding
 from .wording import counted, from_log10, percent
 
 FEW_PEAKS = 30
+STRONGEST_PEAKS = 1000
 
 
 def answer(findings: Sequence[Finding], peaks: int) -> str:
@@ -99,7 +100,30 @@ def reasons(finding: Finding, is_first: bool) -> str:
     return " ".join(sentences)
 
 
-def methods(manifest: Mapping[str, Any]) -> str:
+def advice(manifest: Mapping[str, Any]) -> str:
+    """What to try when no motif was found."""
+    sentences = ["No pattern was clearly more frequent in the peaks than in the controls."]
+    if "control" in manifest["inputs"]:
+        sentences.append("A motif that both sets share is not reported; run without --control.")
+    if "genome" in manifest["inputs"]:
+        sentences.append("Check that the genome is the assembly that the peaks were called on.")
+    else:
+        sentences.append("Check that the sequences were cut from the peaks' own assembly.")
+    if manifest["peaks"]["sequences"] > STRONGEST_PEAKS:
+        sentences.append(f"Try the strongest peaks alone, with --top {STRONGEST_PEAKS}.")
+    return " ".join(sentences)
+
+
+def control_origin(manifest: Mapping[str, Any]) -> str:
+    model = manifest["plugins"]["background"]["name"]
+    return (
+        "supplied with the peaks"
+        if model == "control"
+        else f'made by the background model "{model}"'
+    )
+
+
+def methods(manifest: Mapping[str, Any], has_motifs: bool) -> str:
     """A paragraph for a paper, from the content of run.json."""
     peaks, search, plugins = manifest["peaks"], manifest["discovery"], manifest["plugins"]
     shortest, longest = peaks["shortest"], peaks["longest"]
@@ -111,7 +135,7 @@ def methods(manifest: Mapping[str, Any]) -> str:
         f"Motifs were sought on {strands} of {counted(peaks['sequences'], 'sequence')} of "
         f"{lengths} bp with motifcore {manifest['motifcore']} (algorithm {algorithm}; seed "
         f"{manifest['seed']}), against {counted(manifest['controls']['sequences'], 'control')} "
-        f'(background model "{plugins["background"]["name"]}").'
+        f"{control_origin(manifest)}."
     ]
     if not search["candidates"]:
         sentences.append("The search gave no candidate.")
@@ -123,16 +147,20 @@ def methods(manifest: Mapping[str, Any]) -> str:
         )
     else:
         sentences.append("No sequences were held out, so the motifs are untested candidates.")
-    centres = "summits" if peaks["summits"] else "sequence centres"
-    sentences += [
-        "Sites were called at the score that best separates the sequences from the controls.",
-        f"Concentration of sites at the {centres} was assessed with the binomial test of CentriMo "
-        "(Bailey and Machanick 2012).",
-        f"Motifs were compared with {manifest['database']['name']} "
-        f"({counted(manifest['database']['motifs'], 'motif')}) by the method of Tomtom (Gupta et "
-        "al. 2007), and those known motifs were tested for enrichment as in AME (McLeay and Bailey "
-        "2010).",
-    ]
+    database = manifest["database"]
+    known = f"{database['name']} ({counted(database['motifs'], 'motif')})"
+    if has_motifs:
+        centres = "summits (or middles)" if peaks["summits"] else "sequence centres"
+        sentences += [
+            "Sites were called at the score that best separates the sequences from the controls.",
+            f"Concentration of sites at the {centres} was assessed with the binomial test of "
+            "CentriMo (Bailey and Machanick 2012).",
+            "Motifs were matched to known ones by the method of Tomtom (Gupta et al. 2007).",
+        ]
+    sentences.append(
+        f"The known motifs were {known}; their enrichment was tested as in AME (McLeay and Bailey "
+        "2010)."
+    )
     stated = {*manifest["inputs"], "input", "algo", "background", "seed", "strand", "taxon"}
     if others := [
         f"{name} = {value}" for name, value in manifest["options"].items() if name not in stated

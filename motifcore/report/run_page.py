@@ -1,42 +1,28 @@
-"""report.html: the drawings and texts that its template lays out."""
+"""report.html."""
 
-import math
 import os
-import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..model.motif import Motif
 from ..model.table import Table
 from ..plugin.contract import Figure
 from . import narrative
-from .drawing import Drawing
-from .findings import Finding, Match
-from .logos import Aligned, aligned_logos, dependence, motif_logo
-from .page import render
-from .plots import line_plot
-from .wording import from_log10
+from .findings import Finding
+from .logos import motif_logo
+from .motif_section import motif_section, plots, verdict
+from .page import Content, Number, chapters, facts, page, power_of_ten, share, table, tag
+from .wording import cell, counted, percent
 
 KNOWN_GROUPS = 15
 KNOWN_LOG10_EVALUE = -2
-
-
-class Plot(NamedTuple):
-    drawing: Drawing
-    title: str
-    caption: str
-    filename: str
-
-
-class KnownGroup(NamedTuple):
-    best: dict[str, Any]
-    thumbnail: Drawing
-    others: list[str]
+NAMED_RELATIVES = 4
+MOTIFS_ABREAST = 5
 
 
 def run_page(
     findings: Sequence[Finding],
-    table: Table,
+    measurements: Table,
     figures: Sequence[Figure],
     known: Table,
     database: Sequence[Motif],
@@ -44,79 +30,131 @@ def run_page(
     matrix_files: Callable[[Motif], Mapping[str, str]],
 ) -> str:
     """`matrix_files` gives the text of a motif's downloads, by file suffix."""
-    rows = list(table)
+    rows, source = list(measurements), manifest["database"]["name"]
+
+    def figures_of(motif: int | None) -> list[Figure]:
+        return [figure for figure in figures if figure.motif == motif]
+
     sections = [
-        {
-            "finding": finding,
-            "reasons": row["evidence"],
-            "thumbnail": motif_logo(finding.motif.to_pwm(), axes=False),
-            "logo": aligned_logos(finding.motif.to_pwm(), list(map(_aligned, finding.matches))),
-            "plots": _plots(figures, index, finding.motif.id),
-            "matrices": matrix_files(finding.motif),
-            **_dinucleotide_part(finding.motif, row),
-        }
+        motif_section(finding, row, figures_of(index), source, matrix_files(finding.motif))
         for index, (finding, row) in enumerate(zip(findings, rows, strict=True))
     ]
-    groups = _enriched_groups(known)
-    motifs = {motif.id: motif for motif in database}
-    return render(
-        "report.html",
-        manifest=manifest,
-        sections=sections,
-        measurements=rows,
-        common_plots=_plots(figures, None, "motifs"),
-        known=[_known_group(members, motifs) for members in groups[:KNOWN_GROUPS]],
-        enriched_groups=len(groups),
-        files={role: os.path.basename(file["path"]) for role, file in manifest["inputs"].items()},
-        dropped=sum(note["count"] for note in manifest["notes"] if note["dropped"]),
-        methods=narrative.methods(manifest),
+    contents: dict[str, Content] = {
+        "Known motifs": _known_motifs(known, database, source),
+        "Measurements": _measurements(rows, figures_of(None)),
+        "Input": _input(manifest),
+        "Methods": _methods(manifest, bool(findings)),
+    }
+    return page(
+        f"{manifest['name']}: motifs",
+        manifest["name"],
+        tag("p.answer", manifest["summary"]),
+        _warnings(manifest),
+        _overview(findings) if findings else tag("p", narrative.advice(manifest)),
+        chapters(contents, sections),
     )
 
 
-def _aligned(match: Match) -> Aligned:
-    motif = match.motif
-    details = [motif.id] * (motif.id != match.name) + ["reversed"] * match.reversed
-    details.append(f"E = {from_log10(math.log10(max(match.evalue, 1e-300)))}")
-    return Aligned(motif, match.start, f"{match.name} ({', '.join(details)})")
+def _warnings(manifest: Mapping[str, Any]) -> Content:
+    warnings: list[Content] = [f"Warning: {problem}." for problem in manifest["problems"]]
+    if dropped := sum(note["count"] for note in manifest["notes"] if note["dropped"]):
+        left_out = f"Left out of the input: {counted(dropped, 'record')}."
+        warnings.append(tag("a", left_out, href="#input"))
+    return [tag("p.note", warning) for warning in warnings]
 
 
-def _plots(figures: Sequence[Figure], motif: int | None, prefix: str) -> list[Plot]:
-    return [
-        Plot(
-            line_plot(figure),
-            figure.title,
-            figure.caption,
-            re.sub(r"\W+", "_", f"{prefix} {figure.title}".lower()),
-        )
-        for figure in figures
-        if figure.motif == motif and figure.curves
+def _overview(findings: Sequence[Finding]) -> Content:
+    rows: list[dict[str, Content | Number]] = [
+        {
+            "Motif": tag("a", each.motif.id, href=f"#{each.motif.id}"),
+            "Logo": motif_logo(each.motif, axes=False),
+            "Verdict": verdict(each),
+            "Best match": each.best_match,
+            "Peaks with a site": share(each.evidence.peak_share),
+            "E-value": power_of_ten(each.motif.log10_evalue),
+            "Centrality P": power_of_ten(each.evidence.log10_central_pvalue),
+        }
+        for each in findings
     ]
+    return tag("div", table(rows), id="overview")
 
 
-def _dinucleotide_part(motif: Motif, row: Mapping[str, Any]) -> dict[str, Any]:
-    if not motif.is_dinucleotide and motif.companion is None:
-        return {"pair_logo": None}
-    pairs = motif.to_dipwm()
-    own, other = ("diPWM", "PWM") if motif.is_dinucleotide else ("PWM", "diPWM")
-    areas = {f"AUROC of the {own}": "auroc", f"AUROC of the {other}": "companion_auroc"}
-    facts = {label: row[column] for label, column in areas.items() if column in row}
-    shares = dependence(pairs).sum(axis=1)
-    position = int(shares.argmax()) + 1
-    strongest = f"{position} and {position + 1} ({shares.max():.2f} bits)"
-    facts["Most dependent neighbours"] = strongest if shares.max() >= 0.005 else "none"
-    if row.get("dependencies"):
-        facts["Dependence in held-out sites"] = row["dependencies"]
-    return {"pair_logo": motif_logo(pairs), "pair_facts": facts}
-
-
-def _enriched_groups(known: Table) -> list[list[dict[str, Any]]]:
+def _known_motifs(known: Table, database: Sequence[Motif], source: str) -> Content:
     groups: dict[str, list[dict[str, Any]]] = {}
     for row in known.take(known["log10_evalue"] <= KNOWN_LOG10_EVALUE):
         groups.setdefault(row["group"], []).append(row)
-    return list(groups.values())
+    if not groups:
+        return tag("p", f"No motif of {source} is enriched in these peaks.")
+    motifs = {motif.id: motif for motif in database}
+    rows = [_known_row(members, motifs) for members in list(groups.values())[:KNOWN_GROUPS]]
+    cut = f": the best {len(rows)} of {len(groups)} groups" * (len(groups) > len(rows))
+    note = (
+        f"The enriched motifs of {source}, with near-identical ones in one row{cut}. A motif may "
+        "be enriched only because it resembles part of a stronger one. known.tsv has every motif."
+    )
+    return [tag("p.note", note), table(rows)]
 
 
-def _known_group(members: Sequence[dict[str, Any]], motifs: Mapping[str, Motif]) -> KnownGroup:
-    names = list(dict.fromkeys(row["name"] or row["motif"] for row in members))
+def _known_row(
+    members: Sequence[dict[str, Any]], motifs: Mapping[str, Motif]
+) -> dict[str, Content | Number]:
     best = members[0]
-    return KnownGroup(best, motif_logo(motifs[best["motif"]], axes=False), names[1:])
+    _, *others = dict.fromkeys(row["name"] or row["motif"] for row in members)
+    more = f" and {len(others) - NAMED_RELATIVES} more" * (len(others) > NAMED_RELATIVES)
+    return {
+        "Name": best["name"],
+        "ID": best["motif"],
+        "Logo": motif_logo(motifs[best["motif"]], axes=False),
+        "Peaks": share(best["peak_share"]),
+        "Controls": share(best["control_share"]),
+        "E-value": power_of_ten(best["log10_evalue"]),
+        "Centrality P": power_of_ten(best["centrality_log10_pvalue"]),
+        "Also in the group": others and tag("span.note", ", ".join(others[:NAMED_RELATIVES]), more),
+    }
+
+
+def _measurements(rows: Sequence[Mapping[str, Any]], figures: Sequence[Figure]) -> Content:
+    """The plots of all the motifs together, and motifs.tsv on its side, folded away."""
+    if not rows:
+        return None
+    names = [name for name in rows[0] if name not in ("motif", "consensus", "evidence")]
+    tables = []
+    for first in range(0, len(rows), MOTIFS_ABREAST):
+        abreast = rows[first : first + MOTIFS_ABREAST]
+        turned: list[dict[str, Content | Number]] = [
+            {"Column": name, **{row["motif"]: Number(None, cell(row[name])) for row in abreast}}
+            for name in names
+        ]
+        tables.append(table(turned, "dense.narrow"))
+    note = (
+        "The E-value comes from held-out peaks. The evaluators use the peaks that the motif was "
+        "fitted to, and so flatter it."
+    )
+    summary = tag("summary", "All columns of motifs.tsv")
+    return [plots(figures, "motifs"), tag("details", summary, tag("p.note", note), tables)]
+
+
+def _input(manifest: Mapping[str, Any]) -> Content:
+    lines = [
+        (f"{role.capitalize()} file", os.path.basename(file["path"]))
+        for role, file in manifest["inputs"].items()
+    ]
+    for role, origin in (("peaks", ""), ("controls", f"; {narrative.control_origin(manifest)}")):
+        part = manifest[role]
+        size = f"{counted(part['sequences'], 'sequence')}, {counted(part['bases'], 'base')}"
+        lines.append((role.capitalize(), f"{size}, {percent(part['gc'])} GC{origin}"))
+    for note in manifest["notes"]:
+        text = f"{note['input'].capitalize()}: {note['count']:,} {note['message']}"
+        lines.append(("Dropped" if note["dropped"] else "Note", text))
+    if not any(note["dropped"] for note in manifest["notes"]):
+        lines.append(("Dropped", "Nothing"))
+    return facts(lines, "words")
+
+
+def _methods(manifest: Mapping[str, Any], has_motifs: bool) -> Content:
+    uses_jaspar = "JASPAR" in manifest["database"]["name"]
+    return [
+        tag("p.methods", narrative.methods(manifest, has_motifs), id="methods-text"),
+        tag("p.downloads.note", tag("button", "Copy this paragraph", data_copy="methods-text")),
+        tag("p.note", "JASPAR's matrices are used under CC BY 4.0.") if uses_jaspar else None,
+    ]

@@ -81,6 +81,16 @@ def test_tables_sort_by_value(tab):
         assert evalues == sorted(evalues, reverse=descending)
 
 
+def test_links_lead_to_chapters_and_the_measurements_unfold(tab):
+    tab.open("three")
+    targets = [link.get_attribute("href") for link in tab.page.locator("a[href^='#']").all()]
+    assert [tab.page.locator(target).count() for target in targets] == [1] * 7
+    column = tab.page.get_by_text("mean_length", exact=True)
+    assert not column.is_visible()
+    tab.page.click("summary")
+    assert column.is_visible()
+
+
 def test_figures_and_matrices_download(tab):
     tab.open("three")
 

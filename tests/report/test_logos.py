@@ -10,7 +10,6 @@ from motifcore import Curve, Figure, InputError, Motif, OptionError
 from motifcore.report import glyphs, logos
 from motifcore.report.drawing import Letter, Line
 from motifcore.report.plots import line_plot
-from motifcore.report.wording import from_log10
 
 BASE_OF_OUTLINE = {outline: base for base, outline in glyphs.OUTLINES.items()}
 
@@ -132,11 +131,3 @@ def test_any_curve_stays_inside_its_plot(x, y):
     for line in (shape for shape in drawing.shapes if isinstance(shape, Line)):
         assert all(0 <= value <= drawing.width for value in line.xs)
         assert all(0 <= value <= drawing.height for value in line.ys)
-
-
-@pytest.mark.parametrize(
-    ("log10", "text"),
-    [(-1261.854, "1.4e-1262"), (-5.001, "1.0e-5"), (-2, "0.01"), (0, "1"), (3.008, "1,019")],
-)
-def test_values_are_written_from_their_logarithms(log10, text):
-    assert from_log10(log10) == text

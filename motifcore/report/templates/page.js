@@ -57,6 +57,7 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {
     const source = document.getElementById(button.dataset.copy);
     getSelection().selectAllChildren(source);
-    await navigator.clipboard?.writeText(source.innerText);
+    await navigator.clipboard.writeText(source.innerText);
+    button.textContent = "Copied";
   });
 }
