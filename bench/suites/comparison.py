@@ -1,69 +1,98 @@
 """Comparing motifs."""
 
-from pathlib import Path
+from bench import Call, Input, Peer, Row, data
+from bench.motif_sets import (
+    HOCOMOCO,
+    HOMER,
+    HUNDRED,
+    JASPAR,
+    TEN_JASPARS,
+    THREE,
+    WIDE,
+    dipwm_folder,
+    wide_dipwm,
+)
 
-from bench import Call, Input, Peer, Row, data, derived
+GABPA = data("motifs/dichipmunk/GABPA.dpwm")
+COMMAND = "motifcore compare {query} {targets} --threads 1 -o out.tsv"
+UMOTIF = Peer("umotif", "umotif compare {query} --db {targets} -p 1 -o out.tsv")
+TOMTOM = "tomtom -no-ssc -dist pearson -min-overlap 5 -evalue -thresh 10 -text {query} {targets}"
 
-THREE = data("peer_outputs/query.meme")
-HUNDRED = data("motifs/scan100.meme")
-JASPAR = data("motifs/JASPAR2026_CORE_vertebrates_nr.meme")
-
-IMPORT = "from memelite import tomtom; from memelite.io import read_meme"
 READ = "first, second = (list(read_meme(path).values()) for path in (query, targets))"
-TOMTOM = "tomtom -no-ssc -dist pearson -min-overlap 5 -evalue -thresh 10 -text"
+WARM_UP = (
+    "from memelite import tomtom; from memelite.io import read_meme; "
+    f"{READ}; tomtom(first[:2], second, n_jobs=1)"
+)
+MEMELITE = "tomtom(first, second, n_jobs=1)"
 
 
-def as_meme(target: Path, source: Path, copies: int = 1) -> None:
-    from dataclasses import replace
-
-    from motifcore import read_motifs, write_motifs
-
-    motifs = read_motifs(source)
-    named = [replace(motif, id=f"m{index}") for index, motif in enumerate(motifs * copies)]
-    write_motifs(named, target, "meme")
-
-
-def joined(target: Path, source: Path, parts: int) -> None:
-    """Wide motifs, each of several known ones side by side."""
-    import numpy as np
-
-    from motifcore import Motif, read_motifs, write_motifs
-
-    rows = [motif.probabilities for motif in read_motifs(source)]
-    wide = [Motif(np.vstack(rows[index::100][:parts]), id=f"m{index}") for index in range(100)]
-    write_motifs(wide, target, "meme")
-
-
-HOCOMOCO = derived("hocomoco.meme", as_meme, data("motifs/HOCOMOCOv12_CORE.transfac"))
-HOMER = derived("homer.meme", as_meme, data("motifs/HOMER_known_vertebrates.motifs"))
-TEN_JASPARS = derived("ten_jaspars.meme", as_meme, JASPAR, 10)
-
-
-def compare(size: str, query: Input, targets: Input = JASPAR, *, slow: bool = False) -> Row:
-    """umotif takes over 15 times as long as memelite on the slow rows, and is left out of them."""
-    setup = f"{IMPORT}; {READ}; tomtom(first[:2], second, n_jobs=1)"
+def compare(
+    size: str, query: Input, targets: Input = JASPAR, *others: Peer, slow: bool = False
+) -> Row:
+    """The calls start from motifs in memory."""
     return Row(
         "compare",
         size,
         inputs={"query": query, "targets": targets},
-        command="motifcore compare {query} {targets} --threads 1 -o out.tsv",
+        command=COMMAND,
         call=Call(
             "motifcore.compare(first, second, threads=1)",
             "first, second = map(motifcore.read_motifs, (query, targets))",
         ),
-        peers=[Peer("memelite", Call("tomtom(first, second, n_jobs=1)", setup), "memelite")],
+        peers=[Peer("memelite", Call(MEMELITE, WARM_UP), "memelite"), *others],
         target=2,
         slow=slow,
     )
 
 
+def jaccard(size: str, query: Input, targets: Input, tool: str = "", slow: bool = False) -> Row:
+    """Every pair. Where MACRO-APE does not finish, the row has a limit in its place."""
+    peer = Peer("MACRO-APE", f"ape di.{tool} > out.txt", slow=True)
+    return Row(
+        "compare --metric jaccard",
+        size,
+        inputs={"query": query, "targets": targets},
+        command=f"{COMMAND} --metric jaccard --evalue inf",
+        call="motifcore.compare(query, targets, metric='jaccard', evalue=float('inf'), threads=1)",
+        peers=[peer] if tool else [],
+        target=2,
+        limit=None if tool else 1,
+        slow=slow,
+    )
+
+
+PAIR = "EvalSimilarity {query} {targets}"
+# Its quick way: whole-number weights, and tenths only for the pairs with an index over 0.01.
+COLLECTION = "ScanCollection {query} {targets} --all --precise"
+
 ROWS = [
+    Row(
+        "compare",
+        "3 x 1,019, from files",
+        inputs={"query": THREE, "targets": JASPAR},
+        command=COMMAND,
+        call=Call(
+            "write_table(motifcore.compare(query, targets, threads=1), 'out.tsv')",
+            "from motifcore.io.tables import write_table",
+        ),
+        peers=[
+            Peer("memelite", Call(f"{READ}; {MEMELITE}", WARM_UP), "memelite"),
+            UMOTIF,
+            Peer("Tomtom", f"{TOMTOM} > out.tsv", slow=True),
+        ],
+        target=2,
+        tiny=True,
+    ),
     compare("3 x 1,019", THREE),
-    compare("100 x 1,019", HUNDRED),
+    compare("100 x 1,019", HUNDRED, JASPAR, UMOTIF),
     compare("1,019 x 1,019", JASPAR),
     compare("10,190 x 1,019", TEN_JASPARS, slow=True),
     compare("100 x 10,190", HUNDRED, TEN_JASPARS),
     compare("HOMER x HOCOMOCO", HOMER, HOCOMOCO),
     compare("HOCOMOCO x HOMER", HOCOMOCO, HOMER),
-    compare("100 wide x 1,019", derived("wide.meme", joined, JASPAR, 3)),
+    compare("100 wide x 1,019", WIDE),
+    jaccard("two diPWMs", GABPA, data("formats/hocomoco/GABPA_HUMAN.H11DI.0.A.dpwm"), PAIR),
+    jaccard("1 x 29 diPWMs", GABPA, dipwm_folder(29), COLLECTION, slow=True),
+    jaccard("1 x 292 diPWMs", GABPA, dipwm_folder(292), COLLECTION, slow=True),
+    jaccard("two diPWMs of 127 bases", wide_dipwm(127), wide_dipwm(127, 50)),
 ]

@@ -3,19 +3,25 @@
 from pathlib import Path
 
 from bench import Call, Input, Peer, Row, data, derived
+from bench.motif_sets import HOCOMOCO, HUNDRED, JASPAR, THREE, WIDE, dipwm_folder, wide_dipwm
 
-GATA1 = data("motifs/dichipmunk/GATA1.dpwm")
-HOCOMOCO = data("motifs/HOCOMOCOv11_human.dpwm")
 READ = "motifs = motifcore.read_motifs(motifs)"
 # The peers run in another interpreter, and read the weights that we score.
 LOAD = "import json; matrices = json.load(open(weights))"
+MOODS = Peer(
+    "MOODS",
+    Call(
+        "[threshold_from_p(matrix, [0.25] * 4, 1e-4) for matrix in matrices]",
+        f"{LOAD}; from MOODS.tools import threshold_from_p",
+    ),
+    "MOODS-python",
+)
 
-
-def split(target: Path, source: Path, count: int) -> None:
-    """MACRO-APE takes one file for each motif."""
-    target.mkdir()
-    for record in source.read_text().split(">")[1 : count + 1]:
-        (target / f"{record.split()[0]}.dpwm").write_text(f">{record}")
+# For each command: its flag, the value, lightmotif's method and MACRO-APE's tool.
+QUESTIONS = {
+    "threshold": ("--pvalue", 1e-4, "score", "FindThreshold"),
+    "pvalue": ("--score", 10.0, "pvalue", "FindPvalue"),
+}
 
 
 def write_weights(target: Path, source: Path) -> None:
@@ -27,12 +33,43 @@ def write_weights(target: Path, source: Path) -> None:
     target.write_text(json.dumps([motif.weights().T.tolist() for motif in motifs]))
 
 
+def pwms(name: str, size: str, motifs: Input) -> Row:
+    flag, value, method, _ = QUESTIONS[name]
+    lightmotif = Call(
+        f"[ScoringMatrix(dict(zip('ACGT', matrix))).{method}({value}) for matrix in matrices]",
+        f"{LOAD}; from lightmotif import ScoringMatrix",
+    )
+    return Row(
+        name,
+        size,
+        inputs={"motifs": motifs, "weights": derived("weights.json", write_weights, motifs)},
+        command=f"motifcore {name} {{motifs}} {flag} {value} -o out.tsv",
+        call=Call(f"motifcore.{name}(motifs, {value})", READ),
+        peers=[Peer("lightmotif", lightmotif, "lightmotif"), *[MOODS] * (name == "threshold")],
+        target=2,
+    )
+
+
+def dipwm(name: str, size: str, motif: Input) -> Row:
+    """Both sides round weights to 0.001."""
+    flag, value, _, tool = QUESTIONS[name]
+    return Row(
+        name,
+        size,
+        inputs={"motif": motif},
+        command=f"motifcore {name} {{motif}} {flag} {value} -o out.tsv",
+        call=f"motifcore.{name}(motif, {value})",
+        peers=[Peer("MACRO-APE", f"ape di.{tool} {{motif}} {value} -d 1000 > out.txt", slow=True)],
+        target=2,
+    )
+
+
 def tables(count: int) -> Row:
     """Both sides round weights to 0.001 and take P-values from 1 to 1e-15 in steps of 5%."""
     return Row(
         "threshold tables",
         f"{count} diPWMs",
-        inputs={"motifs": derived("dpwms", split, HOCOMOCO, count)},
+        inputs={"motifs": dipwm_folder(count)},
         command="motifcore threshold {motifs} --table -o tables.tsv",
         call="motifcore.threshold(motifs, table=True)",
         peers=[Peer("MACRO-APE", "ape di.PrecalculateThresholds {motifs} out --silent", slow=True)],
@@ -41,42 +78,19 @@ def tables(count: int) -> Row:
     )
 
 
-def thresholds(size: str, motifs: Input) -> Row:
-    moods = "[threshold_from_p(matrix, [0.25] * 4, 1e-4) for matrix in matrices]"
-    lightmotif = "[ScoringMatrix(dict(zip('ACGT', matrix))).score(1e-4) for matrix in matrices]"
-    return Row(
-        "threshold",
-        size,
-        inputs={"motifs": motifs, "weights": derived("weights.json", write_weights, motifs)},
-        command="motifcore threshold {motifs} --pvalue 1e-4 -o thresholds.tsv",
-        call=Call("motifcore.threshold(motifs, 1e-4)", READ),
-        peers=[
-            Peer(
-                "MOODS",
-                Call(moods, f"{LOAD}; from MOODS.tools import threshold_from_p"),
-                "MOODS-python",
-            ),
-            Peer(
-                "lightmotif",
-                Call(lightmotif, f"{LOAD}; from lightmotif import ScoringMatrix"),
-                "lightmotif",
-            ),
-        ],
-        target=2,
-    )
-
-
 ROWS = [
-    thresholds("100 PWMs", data("motifs/scan100.meme")),
-    thresholds("1,019 PWMs", data("motifs/JASPAR2026_CORE_vertebrates_nr.meme")),
-    Row(
-        "pvalue",
-        "one diPWM",
-        inputs={"motifs": GATA1},
-        command="motifcore pvalue {motifs} --score 6 13 18",
-        call="motifcore.pvalue(motifs, [6, 13, 18])",
-        peers=[Peer("MACRO-APE", "ape di.FindPvalue {motifs} 6 13 18 -d 1000")],
-        target=2,
+    *(
+        row
+        for name in QUESTIONS
+        for row in (
+            pwms(name, "3 PWMs", THREE),
+            pwms(name, "100 PWMs", HUNDRED),
+            pwms(name, "1,019 PWMs", JASPAR),
+            pwms(name, "HOCOMOCO's PWMs", HOCOMOCO),
+            pwms(name, "100 wide PWMs", WIDE),
+            dipwm(name, "one diPWM", data("motifs/dichipmunk/GATA1.dpwm")),
+            dipwm(name, "a diPWM of 60 bases", wide_dipwm(60)),
+        )
     ),
     tables(29),
     tables(292),
