@@ -144,12 +144,12 @@ cdef int64_t mc_merge(
 
 def cheapest_words(
     const double[:, :, ::1] costs, const double[:, :, ::1] chances,
-    double limit, int64_t capacity, double tie,
+    double limit, int64_t capacity, double tie, double needed=-INFINITY,
 ):
     """For each state, the distinct total costs below `limit`, rising, beside their chances.
 
     Returns these two-column arrays and the cost below which they are complete: `limit`, or less
-    where a list would have outgrown `capacity`.
+    where a list would have outgrown `capacity`. If it falls below `needed`, the walk is given up.
     """
     cdef int row, state, edge, rows = costs.shape[0], states = costs.shape[1]
     cdef int64_t[4] counts = [1, 0, 0, 0]
@@ -162,6 +162,8 @@ def cheapest_words(
             (<mc_entry*>&lists[0, state, state == 0, 0])[0] = mc_entry(INFINITY, 0)
         (<mc_entry*>&lists[0, 0, 0, 0])[0] = mc_entry(0, 1)
         for row in range(rows):
+            if limit < needed:
+                break
             for state in range(states):
                 for edge in range(4):
                     heads[edge] = <mc_entry*>&lists[row % 2, edge % states, 0, 0]

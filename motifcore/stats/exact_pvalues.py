@@ -64,7 +64,8 @@ class _Tail:
 def pvalues_of(chain: WordChain, scores: Floats, budget: Budget | None = None) -> Floats:
     """For each score, a row of the P-value, its lower bound and its upper bound."""
     costs = np.clip(chain.best_score - scores, -1, chain.highest_cost + 1)
-    rows = _answers(chain, costs, _Tail.at_costs, costs.max(initial=0), 1, budget)[:, 1:]
+    span = costs.min(initial=np.inf), costs.max(initial=0)
+    rows = _answers(chain, costs, _Tail.at_costs, span, 1, budget)[:, 1:]
     rows[scores == -np.inf] = 1
     return rows
 
@@ -74,38 +75,40 @@ def thresholds_of(chain: WordChain, pvalues: Floats, budget: Budget | None = Non
 
     A P-value below that of the best score gets the best score.
     """
-    limit = _cost_beyond(chain, pvalues.max(initial=0) * SAME_PVALUE**2)
-    rows = _answers(chain, pvalues, _Tail.at_pvalues, limit, SWEEPS_PER_THRESHOLD, budget)
+    span = _costs_around(chain, pvalues)
+    rows = _answers(chain, pvalues, _Tail.at_pvalues, span, SWEEPS_PER_THRESHOLD, budget)
     # Twelve decimals, rounded down: the word at the threshold reaches it in any order of summing.
     rows[:, 0] = np.floor((chain.best_score - rows[:, 0]) * 1e12 - 1.5) / 1e12
     return rows
 
 
-def _cost_beyond(chain: WordChain, pvalue: float) -> float:
-    """A cost whose tail is above `pvalue` or holds every word; the lower, the less to list."""
-    limit = chain.highest_cost
-    if chain.width > ALWAYS_EXACT_WIDTH:
-        for costs, tails, error in zooming_grids(chain, pvalue):
-            if tails[-1] > pvalue:
-                limit = costs[tails.searchsorted(pvalue, "right")] + error / 2
+def _costs_around(chain: WordChain, pvalues: Floats) -> tuple[float, float]:
+    """Two costs between which all the thresholds lie; the closer, the less there is to list."""
+    nearest, limit = 0.0, chain.highest_cost
+    if chain.width > ALWAYS_EXACT_WIDTH and len(pvalues):
+        loosest = pvalues.max() * SAME_PVALUE**2
+        for costs, tails, error in zooming_grids(chain, loosest):
+            if tails[-1] > loosest:
+                first, last = tails.searchsorted([pvalues.min(), loosest], "right")
+                nearest, limit = costs[max(first - 1, 0)] - error / 2, costs[last] + error / 2
             if error < limit / 8:
                 break
-    return limit
+    return nearest, limit
 
 
 def _answers(
     chain: WordChain,
     questions: Floats,
     answer: Callable[[_Tail, Floats], Floats],
-    limit: float,
+    span: tuple[float, float],
     sweeps: int,
     budget: Budget | None,
 ) -> Floats:
-    """Put the questions whose bounds still differ to ever dearer tails."""
+    """Put the questions whose bounds still differ to ever dearer tails; `span` has their costs."""
     rows = np.empty((len(questions), 4))
     steps = np.full(len(questions), np.inf)  # of the grid behind each answer; 0 once it is exact
     deadline = time.monotonic() + (budget.seconds if budget else 0)
-    for tail in _tails(chain, limit + 4 * TIE, sweeps * len(questions), budget):
+    for tail in _tails(chain, span[0], span[1] + 4 * TIE, sweeps * len(questions), budget):
         size = 2 * QUICK_STEPS // (sweeps * tail.halves.size + 1) + 1
         pending = np.flatnonzero(steps > tail.step)
         for first in range(0, len(pending), size):
@@ -120,14 +123,16 @@ def _answers(
     return rows
 
 
-def _tails(chain: WordChain, limit: float, sweeps: int, budget: Budget | None) -> Iterator[_Tail]:
+def _tails(
+    chain: WordChain, nearest: float, limit: float, sweeps: int, budget: Budget | None
+) -> Iterator[_Tail]:
     """The best words, then grids that answer everything, then what the budget has room for."""
     capacity = min(max(QUICK_STEPS // (sweeps + 1), EXACT_SCORES), QUICK_HALVES)
     if chain.width <= ALWAYS_EXACT_WIDTH and capacity < 4 * 2**chain.width:
         lists, _ = cheapest_words(chain.costs, chain.chances, limit, 4**chain.width, TIE)
         yield _Tail(Halves([WHOLE_WORD], _accumulated(lists[:1])), _reach(chain, limit))
     else:
-        yield _listed(chain, limit, capacity)
+        yield _listed(chain, nearest, limit, capacity)
     step = GRID_STEP
     while limit > step * MAX_BINS:  # very low weights must not coarsen the scores above them
         yield replace(_on_grid(chain, step * MAX_BINS, step), limit=step * MAX_BINS)
@@ -135,10 +140,10 @@ def _tails(chain: WordChain, limit: float, sweeps: int, budget: Budget | None) -
     yield _on_grid(chain, limit, step)
     if budget:
         capacity = max(int(budget.megabytes * 2**20 / BYTES_PER_HALF), 4)
-        yield _listed(chain, limit, capacity)
+        yield _listed(chain, nearest, limit, capacity)
         for step in GRID_STEP / 10 ** np.arange(1, 7):
             rounded, least, most = _rounded(chain, step, limit)
-            tail = _listed(rounded, limit + 2 * (most - least + step), capacity)
+            tail = _listed(rounded, -np.inf, limit + 2 * (most - least + step), capacity)
             yield replace(tail, step=step, least=least, most=most)
             if tail.limit < limit:
                 return
@@ -172,10 +177,12 @@ def _on_grid(chain: WordChain, limit: float, step: float) -> _Tail:
     return _Tail(Halves([WHOLE_WORD], [words]), np.inf, step, least, most)
 
 
-def _listed(chain: WordChain, limit: float, capacity: int) -> _Tail:
-    """Up to `capacity` left halves and as many right ones."""
+def _listed(chain: WordChain, nearest: float, limit: float, capacity: int) -> _Tail:
+    """Up to `capacity` left halves and as many right ones; none, if they end before `nearest`."""
     left, right = chain.halves()
     capacity //= chain.costs.shape[1]
-    lefts, limit = cheapest_words(*left, limit, capacity, TIE)
-    rights, limit = cheapest_words(*right, limit, capacity, TIE)
+    lefts, limit = cheapest_words(*left, limit, capacity, TIE, nearest)
+    rights, limit = cheapest_words(*right, limit, capacity, TIE, nearest)
+    if limit < nearest:
+        return _Tail(Halves([], []), -np.inf)
     return _Tail(Halves(lefts, _accumulated(rights)), _reach(chain, limit))

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..kernels.distribution import grid_tail
-from ..kernels.word_sets import WordSet
+from ..kernels.shared_words import WordSet
 from ..model import hocomoco, matrices
 from ..model.background import UNIFORM
 from ..model.motif import Motif
@@ -55,16 +55,16 @@ def accepted_words(motif: Motif, pvalue: float = PVALUE) -> Accepted:
     budget = int(costs[last])
     log_bounds = np.log(np.exp(-np.outer(_TILTS, costs)) @ np.diff(shares, prepend=0))
     tilt = _TILTS[(log_bounds + _TILTS * budget).argmin()]
-    opposite = word_chain(matrices.reverse_complement(weights), UNIFORM)
-    forward, reverse = (WordSet(_costs(strand), budget, tilt) for strand in (chain, opposite))
+    strands = (weights, matrices.reverse_complement(weights))
+    forward, reverse = (WordSet(_costs(strand), budget, tilt) for strand in strands)
     return Accepted(forward, reverse, float(shares[last]), motif.width)
 
 
-def _costs(chain: WordChain) -> Floats:
-    """A chain's costs by position, base before and base."""
-    if chain.costs.shape[1] == 1:
-        return chain.costs.repeat(4, axis=1)
-    costs = chain.costs[:-1].transpose(0, 2, 1).copy()
+def _costs(weights: Floats) -> Floats:
+    """By position, base before and base."""
+    if weights.shape[1] == 4:
+        return (weights.max(axis=1, keepdims=True) - weights)[:, None].repeat(4, axis=1)
+    costs = word_chain(weights, UNIFORM).costs[:-1].transpose(0, 2, 1).copy()
     costs[0] = costs[0, 0]
     return costs
 

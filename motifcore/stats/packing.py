@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..kernels.column_scores import Columns
+from ..model.matrices import normalised
 from ..model.motif import Motif
 
 _AXES = np.array([[1, -1, -1, 1], [1, 1, -1, -1], [1, -1, 1, -1]]).T / 2
@@ -20,8 +21,11 @@ CELLS = 256  # to a unit of each axis
 
 def stacked(motifs: Sequence[Motif]) -> tuple[Floats, Ints]:
     """The points of all positions of all motifs, and the motifs' widths."""
-    probabilities = [motif.probabilities for motif in motifs]
-    return np.concatenate(probabilities) @ _AXES, np.array([len(rows) for rows in probabilities])
+    shares = [  # scaling them all at once is quicker than each motif's `probabilities`
+        motif.probabilities if motif.kind == "weights" or motif.is_dinucleotide else motif.matrix
+        for motif in motifs
+    ]
+    return normalised(np.concatenate(shares)) @ _AXES, np.array([len(rows) for rows in shares])
 
 
 def null_columns(points: Floats) -> Columns:

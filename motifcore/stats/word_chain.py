@@ -22,8 +22,9 @@ TIE = 1e-11
 class WordChain:
     """`costs` and `chances` are indexed by row, state and the edge into that state.
 
-    A PWM under an order-0 background needs one state. Otherwise the state is the last base, a
-    first row draws the first base and a last row gathers all words in state 0.
+    A PWM under an order-0 background needs one state, and its rows go from the cheapest to the
+    dearest, which keeps a grid short for longest. Otherwise the state is the last base, a first row
+    draws the first base and a last row gathers all words in state 0.
     """
 
     costs: Floats
@@ -39,14 +40,13 @@ class WordChain:
     def halves(self) -> tuple[tuple[Floats, Floats], tuple[Floats, Floats]]:
         """The costs and chances of two walks that meet: with four states, one from each end.
 
-        With one state the rows may come in any order. They are dealt out from the dearest down,
-        which gives both walks about as many cheap words, and few of them until the last rows.
+        With one state the rows are dealt out from the dearest down, which gives both walks about
+        as many cheap words, and few of them until the last rows.
         """
         costs, chances = self.costs, self.chances
         middle = (len(costs) + 1) // 2
         if costs.shape[1] == 1:
-            dealt = costs[np.exp2(-costs / 2).sum(axis=(1, 2)).argsort(kind="stable")]
-            return (dealt[::2].copy(), chances[:middle]), (dealt[1::2].copy(), chances[middle:])
+            return (costs[::-2].copy(), chances[:middle]), (costs[-2::-2].copy(), chances[middle:])
         back = [part[middle:][::-1].swapaxes(1, 2).copy() for part in (costs, chances)]
         return (costs[:middle], chances[:middle]), (back[0], back[1])
 
@@ -61,8 +61,11 @@ def word_chain(weights: Floats, background: Background) -> WordChain:
     highest = weights.max(axis=1, keepdims=True)
     chances = np.empty((len(weights), 1, 4))
     chances[:] = background.letters
-    costs = np.subtract(highest, weights, order="C")[:, None]
-    return WordChain(costs, chances, float(highest.sum()), len(weights))
+    costs = highest - weights
+    order = np.exp2(-costs / 2).sum(axis=1).argsort(kind="stable")[::-1]
+    return WordChain(
+        costs.take(order, axis=0)[:, None], chances, float(highest.sum()), len(weights)
+    )
 
 
 def _chain_of_pairs(weights: Floats, background: Background) -> WordChain:
