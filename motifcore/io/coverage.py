@@ -12,7 +12,7 @@ from ..model.regions import Regions, distinct, spread
 from ..model.sequences import Locations
 from .bigwig import read_bigwig
 from .contigs import alias, examples
-from .intervals import read_bounds, refuse_line, split_table, whole_lines, without_remarks
+from .intervals import MISSING, read_bounds, refuse_line, split_table, whole_lines, without_remarks
 from .lines import Lines
 from .text import Source, describe, open_bytes, read_blocks
 
@@ -72,7 +72,7 @@ def _bedgraph_blocks(source: Source) -> Iterator[tuple[Lines, Ints, Ints, Floats
             continue
         values = rows.numbers(3)
         for row in np.flatnonzero(np.isnan(values)).tolist():
-            if rows.counts[row] != 4 or rows.row(row)[3].lower() not in ("nan", "na", "."):
+            if rows.counts[row] != 4 or rows.row(row)[3].lower() not in MISSING:
                 problem = "not bedGraph, which has a contig, start, end and height"
                 raise refuse_line(rows, row, label, problem)
         yield rows, *read_bounds(rows, 1, 2, label), values

@@ -12,7 +12,12 @@ from ..model.regions import MAX_POSITION
 from .lines import Lines
 from .text import BYTE_ORDER_MARK, MAX_LINE_BYTES, long_line, not_text
 
+MISSING = ("", ".", "na", "n/a", "nan")
 _REMARK = re.compile(r"#|(track|browser)(\s|$)", re.IGNORECASE)
+# A data frame may write a whole number as 100.0.
+_BLANK_BETWEEN_NUMBERS = rb"(?m)^[^#\n].*?\d[ \t]+\d+(?:\.0+)?(?:[ \t]|$)"
+_MARK_BETWEEN_NUMBERS = rb'(?m)\d"?([;,]) ?"?\d+(?:\.0+)?"?(?:\1|$)'
+_MARK_BETWEEN_TITLES = rb'(?i)start"?([;,])'
 _MAY_START_REMARK = np.array([byte in b"#tTbB" for byte in range(256)])
 
 
@@ -38,9 +43,9 @@ def whole_lines(blocks: Iterable[bytes], label: str) -> Iterator[bytes]:
 
 def split_table(text: bytes, first_line: int = 1) -> Lines:
     """The lines that are not blank, cut at tabs, or at a spreadsheet's semicolons or commas."""
-    separator = b"\t"
-    if not re.search(rb"(?m)^[^#\n].*?\d[ \t]+\d+(?:[ \t]|$)", text[: 1 << 16]):
-        found = re.search(rb'\d"?([;,]) ?"?\d+"?(?:\1|$)(?m:)', text[: 1 << 16], re.MULTILINE)
+    head, separator = text[: 1 << 16], b"\t"
+    if not re.search(_BLANK_BETWEEN_NUMBERS, head):
+        found = re.search(_MARK_BETWEEN_NUMBERS, head) or re.search(_MARK_BETWEEN_TITLES, head)
         separator = found[1] if found else separator
     lines = Lines.split(text, separator, first_line)
     return lines if lines.counts.all() else lines.take(lines.counts > 0)

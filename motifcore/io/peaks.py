@@ -9,14 +9,13 @@ import numpy as np
 from ..arrays import Floats, Ints, Strands
 from ..errors import InputError
 from .contigs import Contigs
-from .intervals import read_bounds, refuse_line, split_table, whole_lines, without_remarks
+from .intervals import MISSING, read_bounds, refuse_line, split_table, whole_lines, without_remarks
 from .lines import Lines
 from .peak_layouts import Layout, find_layout, titles
 
 MAX_PEAK_BYTES = 1 << 29
 NO_SUMMIT = -1
 _SAMPLE_ROWS = 2000
-_MISSING = ("", ".", "na", "n/a", "nan")
 _COMMA_NUMBER = re.compile(r"-?\d+(,\d+|(,\d{3})+\.\d*)")
 _TITLE_ROWS = 100
 _LEADING_COLUMNS = 24
@@ -126,7 +125,7 @@ def _read_signal(rows: Lines, layout: Layout, label: str) -> Floats | None:
         unread = rows.take(np.isnan(values) & (rows.counts > column))
         is_numeric = len(known) > len(values) / 2
         for row, field in enumerate(unread.strings(column)):
-            if field.lower() not in _MISSING and (is_numeric or _COMMA_NUMBER.fullmatch(field)):
+            if field.lower() not in MISSING and (is_numeric or _COMMA_NUMBER.fullmatch(field)):
                 problem = f"the signal {field[:30]!r} is not a number written as 1234.5"
                 raise refuse_line(unread, row, label, problem)
         if is_numeric:

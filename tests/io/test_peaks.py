@@ -6,7 +6,7 @@ from helpers import cli, random_sequences
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motifcore import InputError, OptionError, read_sequences
+from motifcore import InputError, OptionError, extract, read_sequences
 from motifcore.io.inputs import read_inputs
 from motifcore.io.peaks import read_peaks
 from motifcore.io.text import read_blocks
@@ -62,6 +62,7 @@ def read(save, genome):
         NARROW.replace("\ta\t", "\t\t"),
         NARROW.replace("chr1", '"chr1"'),
         NARROW.replace("\t1000", "\t1e+03"),
+        NARROW.replace("00\t", "00.0\t").replace("\t", ","),
         NARROW.replace("chr", ""),
         NARROW.replace("\n", "\t0.5\t1.5\t1000\t1300\n"),  # IDR
         NARROW.upper(),
@@ -180,6 +181,17 @@ def test_the_wrong_assembly_stops_the_run(read, strays):
 def test_bad_peak_files(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_a_header_with_commas_is_no_peak(read):
+    with pytest.raises(InputError, match="a header but no peaks"):
+        read("chr,start,end\n")
+
+
+def test_extract_never_replaces_its_input(save, genome):
+    with pytest.raises(OptionError, match="is an input"):
+        extract(path := save(NARROW), genome, path)
+    assert path.read_text() == NARROW
 
 
 def test_peaks_need_a_genome(save):
