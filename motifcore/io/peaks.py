@@ -119,7 +119,8 @@ def _read_signal(rows: Lines, layout: Layout, label: str) -> Floats | None:
     A peak whose value is marked as missing gets the lowest.
     """
     constant = None
-    for column in layout.signals:
+    width = rows.counts.max()
+    for column in (column for column in layout.signals if column < width):
         values = rows.numbers(column)
         known = values[np.isfinite(values)]
         unread = rows.take(np.isnan(values) & (rows.counts > column))
