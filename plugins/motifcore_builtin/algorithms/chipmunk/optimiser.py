@@ -26,6 +26,7 @@ SECOND_SAMPLE = 400
 SLACK = 0.02  # a rough climb ends when no more than this share of the sites move
 GAIN = 1.0005  # an optimum within this factor of the best is the same one
 SHAKES = 3
+NEAR = 3  # the shifts to try from a frame that is already good
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +50,8 @@ class Optimiser:
         climbed = self.workers.map(lambda c: self.aligner.climb(c, slack=SLACK), candidates)
         return max(climbed, key=lambda alignment: alignment.kdic)
 
-    def shifted(self, best: Alignment) -> Alignment:
+    def shifted(self, best: Alignment, reach: int) -> Alignment:
         """Slide the frame along the sites for as long as that helps; no greedy pass can."""
-        reach = best.width // 2
         while reach:
             frames = [
                 self.aligner.reframed(best.counts, shift, best.width)
@@ -60,7 +60,7 @@ class Optimiser:
             ]
             frames = self._leaders(frames, 6, self._sample(SECOND_SAMPLE), passes=2)
             rival = self.best_of(self._leaders(frames, 2, None, passes=2))
-            reach = min(reach, 3) if rival.kdic > best.kdic * GAIN else 0
+            reach = min(reach, NEAR) if rival.kdic > best.kdic * GAIN else 0
             best = max(best, rival, key=lambda alignment: alignment.kdic)
         return best
 

@@ -1,5 +1,6 @@
 """One motif after another: choose its width, fit it to all peaks, and mask its sites."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -13,11 +14,12 @@ from motifcore.model.background import UNIFORM
 from motifcore.model.hocomoco import weights_of_counts
 from motifcore.model.matrices import marginals
 from motifcore.stats.distribution import ScoreDistribution
+from motifcore.stats.recounting import Matches
 from motifcore.stats.word_chain import TIE
 
 from . import ChipmunkOptions
 from .alignment import Aligner, Alignment
-from .optimiser import Optimiser
+from .optimiser import NEAR, Optimiser
 from .selection import is_strong, zoops_cut
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ SEARCH_PEAKS = 500  # at least these, however long they are
 FRESH_EVERY = 5  # widths between searches from new starting words
 LOWEST_TOP = 1e-6  # keeps the weight of a peak without coverage above 0
 FEWEST_CANDIDATES = 3  # for a hold-out to choose from: the first optimum may be mere composition
+NOISE_NATS = math.log(4)  # of evidence for each position, which choosing its letter can bring
 FINAL_PASSES = 30
 FINAL_SLACK = 1e-3
 MASKING_PVALUE = 1e-3  # above this, masking would wipe out DNA that holds no site
@@ -62,9 +65,19 @@ def find_series(search: Search, options: ChipmunkOptions, letters: int) -> list[
         motif, fit = _fitted(sample if search.will_refit else aligner, best.counts, zoops)
         motifs.append(motif)
         search.progress(len(motifs) / wanted)
-        if len(motifs) < wanted:
-            aligner = _masked(aligner, fit, search.data)
+        if len(motifs) == wanted or _is_exhausted(motifs, search):
+            break
+        aligner = _masked(aligner, fit, search.data)
     return motifs
+
+
+def _is_exhausted(motifs: Sequence[Motif], search: Search) -> bool:
+    """After a motif that is no more enriched than noise, a hold-out would pass no later one."""
+    if not search.will_refit or len(motifs) < FEWEST_CANDIDATES:
+        return False
+    data = search.data.thinned(SEARCH_BASES, SEARCH_PEAKS)
+    enrichment = Matches(motifs[-1].weights(data.background), data).most_enriched()
+    return -enrichment.log_pvalue < NOISE_NATS * motifs[-1].width
 
 
 def refit_series(
@@ -119,13 +132,15 @@ def _longest_strong(optimiser: Optimiser, widths: list[int], starts: int, zoops:
     """Go down from the widest, each starting from the one before. Else the narrowest is taken."""
     aligner, candidates = optimiser.aligner, list[Floats]()
     for tried, width in enumerate(reversed(widths)):
+        reach = min(NEAR, width // 2)
         if tried % FRESH_EVERY == 0:
             candidates.append(optimiser.search(width, starts).counts)
-        best = optimiser.shaken(optimiser.shifted(optimiser.best_of(candidates)))
-        if width == widths[0] or _is_strong(aligner, best, zoops):
+            reach = width // 2
+        best = optimiser.shifted(optimiser.best_of(candidates), reach)
+        if _is_strong(aligner, best, zoops):
             break
         candidates = [aligner.reframed(best.counts, first, width - 1) for first in (0, 1)]
-    return best
+    return optimiser.shaken(best)
 
 
 def _is_strong(aligner: Aligner, alignment: Alignment, zoops: bool) -> bool:
