@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Codes, Floats, Ints
+from ..arrays import Codes, Ints
 from ..errors import OptionError
 
 BASES = "ACGT"
@@ -14,8 +14,6 @@ COMPLEMENT = np.array([3, 2, 1, 0, UNKNOWN], np.uint8)
 LETTERS = np.frombuffer(b"ACGTN", np.uint8)
 _CODE_OF_LETTER = {"A": 0, "C": 1, "G": 2, "T": 3, "U": 3}
 CODE_OF_BYTE = bytes(_CODE_OF_LETTER.get(chr(byte).upper(), UNKNOWN) for byte in range(256))
-
-_IUPAC_OF_BASE_SET = " ACMGRSVTWYHKDBN"  # indexed by bits: A = 1, C = 2, G = 4, T = 8
 
 
 def encode(text: str | bytes) -> Codes:
@@ -36,11 +34,3 @@ def means_both_strands(strand: str) -> bool:
     if strand not in ("both", "forward"):
         raise OptionError(f"--strand must be both or forward, not {strand!r}")
     return strand == "both"
-
-
-def consensus(probabilities: Floats) -> str:
-    """For each position, the IUPAC letter whose bases, equally likely, lie nearest to it."""
-    members = (np.arange(1, 16)[:, None] >> np.arange(4)) & 1
-    ideals = members / members.sum(axis=1, keepdims=True)
-    distances = ((probabilities[:, None, :] - ideals) ** 2).sum(axis=2)
-    return "".join(_IUPAC_OF_BASE_SET[nearest + 1] for nearest in distances.argmin(axis=1))

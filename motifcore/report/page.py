@@ -6,7 +6,7 @@ would take a tenth of a small run.
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 from urllib.parse import quote
 
 from markupsafe import Markup, escape
@@ -114,9 +114,3 @@ def figure(drawing: Drawing, filename: str, caption: str, title: str = "") -> Ma
 def download(label: str, filename: str, text: str) -> Markup:
     address = "data:text/plain;charset=utf-8," + quote(text, errors="replace")
     return tag("a", label, download=filename, href=address)
-
-
-def render(template: str, /, *, result: Any, report_of: Any, **unused: Any) -> str:
-    from .overview_page import overview_page
-
-    return overview_page(result.samples, result.motifs, result.table, result.enrichment, report_of)

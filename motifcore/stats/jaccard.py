@@ -15,7 +15,7 @@ from ..model import hocomoco, matrices
 from ..model.background import UNIFORM
 from ..model.motif import Motif
 from ..parallel import SERIAL, Workers
-from .word_chain import WordChain, word_chain
+from .word_chain import word_chain
 
 PVALUE = 5e-4
 STEPS_PER_WEIGHT = 10

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-import numpy as np
-
 from ...io.motifs import format_motifs
 from ...io.tables import format_table
 from ...model.motif import Motif
@@ -44,21 +42,9 @@ def overview_files(result: BatchResult) -> dict[str, str]:
 
 
 def _page(result: BatchResult) -> str:
-    from ...report.heat_map import heat_map
-    from ...report.logos import motif_logo
-    from ...report.page import render
+    from ...report.overview_page import overview_page
 
-    samples, picture = result.enrichment["sample"].tolist(), None
-    if result.motifs and samples:
-        picture = heat_map(
-            np.column_stack([result.enrichment[motif.id] for motif in result.motifs]),
-            samples,
-            [f"{row['motif']} {row['best_match'] or row['consensus']}" for row in result.table],
-        )
-    return render(
-        "overview.html",
-        result=result,
-        heat_map=picture,
-        logos=[motif_logo(motif, axes=False) for motif in result.motifs],
-        report_of=lambda sample: f"{quote(folder_name(sample))}/report.html",
-    )
+    def report_of(sample: str) -> str:
+        return f"{quote(folder_name(sample))}/report.html"
+
+    return overview_page(result.samples, result.motifs, result.table, result.enrichment, report_of)
