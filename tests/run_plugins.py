@@ -13,8 +13,7 @@ def registered(*plugins):
     try:
         yield
     finally:
-        for plugin in plugins:
-            del registry().all(type(plugin).__base__)[plugin.name]
+        registry.cache_clear()
 
 
 class Given(Algorithm):

@@ -12,7 +12,7 @@ from motifcore.stats.matching import needed_controls
 from motifcore.stats.roc import areas, pvalue_roc, roc_curve
 
 AXES = "False positive rate", "True positive rate"
-CURVE_POINTS = 250
+WAYPOINTS = np.linspace(0, 2, 250)  # along a curve, as the sum of its two rates
 
 
 class PvalueRoc(Evaluator[NoOptions]):
@@ -83,8 +83,8 @@ class ControlRoc(Evaluator[NoOptions]):
 
 def _curve(label: str, false: Floats, true: Floats) -> Curve:
     """The curve, with points spaced evenly along it."""
-    ends = (false + true).searchsorted(np.linspace(0, 2, CURVE_POINTS))
-    kept = np.union1d(np.maximum(ends - 1, 0), ends)  # both ends of each long step
+    ends, kept = (false + true).searchsorted(WAYPOINTS), np.zeros(len(false), bool)
+    kept[ends] = kept[ends - 1] = True  # both ends of each long step
     return Curve(label, false[kept], true[kept])
 
 
