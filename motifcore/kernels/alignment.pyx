@@ -119,7 +119,8 @@ cdef class PackedTargets:
         order = widths.argsort(kind="stable")
         slots = order.argsort()
         distinct, firsts, counts = np.unique(widths[order], return_index=True, return_counts=True)
-        starts, group = (distinct * counts).cumsum() - distinct * counts, distinct.searchsorted(widths)
+        starts = (distinct * counts).cumsum() - distinct * counts
+        group = distinct.searchsorted(widths)
         positions = np.arange(len(points)) - (widths.cumsum() - widths).repeat(widths)
         places = ((starts - firsts)[group] + slots).repeat(widths)
         places += positions * counts[group].repeat(widths)
@@ -159,7 +160,7 @@ cdef class PackedTargets:
         )
         cdef int16_t[:, :, ::1] best = np.empty((2, 2, count + S_LANES), np.int16)
         cdef int32_t[::1] tallies = np.empty(widest * TALLIES, np.int32)
-        cdef double[::1] shares = np.zeros(widest * MARGIN), chances = np.empty(2 * count)
+        cdef double[::1] shares = np.empty(widest * MARGIN), chances = np.empty(2 * count)
         cdef double[::1] scratch = np.empty(mc_scratch_size(widest, count))
         cdef mc_query query = mc_query(&queries.c, 0, 0, euclidean)
         cdef mc_null null = mc_null(&shares[0], 0, 0, max(min_overlap, 1))

@@ -5,12 +5,12 @@ from libc.stdint cimport int16_t, int64_t
 from libc.string cimport memset
 
 from .scoring cimport MC_MAX_WIDTH
-from .simd cimport F_LANES
+from .simd cimport F_LANES, vf, vf_load, vf_set, vf_store
 
 import numpy as np
 
 cdef enum:
-    TAPS = 8  # bins that one pass of a convolution takes
+    BLOCK = 2 * F_LANES  # of bins in a convolution
 
 # Chances are multiplied by CERTAIN, so that floats, which are twice as fast, reach down to 1e-70.
 cdef double CERTAIN = 1e36
@@ -24,26 +24,49 @@ cdef inline int top_bin(const double* shares) noexcept nogil:
     return top
 
 
+cdef inline void mc_add_bins(
+    const floating* tail, const double* shares, int64_t vectors, floating* longer
+) noexcept nogil:
+    """Add the terms of bins 0 to 3, and of the four bins a vector higher, which read the same."""
+    cdef const double* higher = shares + F_LANES
+    cdef floating a = shares[0], b = shares[1], c = shares[2], d = shares[3]
+    cdef floating e = higher[0], f = higher[1], g = higher[2], h = higher[3]
+    cdef const floating* before = tail - F_LANES
+    cdef vf w, x, y, z, total
+    cdef int64_t s
+    if floating is double:
+        for s in range(vectors * F_LANES):
+            longer[s] += (
+                (a * tail[s] + b * tail[s - 1] + (c * tail[s - 2] + d * tail[s - 3]))
+                + (e * before[s] + f * before[s - 1] + (g * before[s - 2] + h * before[s - 3]))
+            )
+    else:
+        w, x, y, z = vf_load(before), vf_load(before - 1), vf_load(before - 2), vf_load(before - 3)
+        for s in range(vectors):
+            total = vf_load(longer) + vf_set(e) * w + vf_set(f) * x + vf_set(g) * y + vf_set(h) * z
+            w, x, y, z = vf_load(tail), vf_load(tail - 1), vf_load(tail - 2), vf_load(tail - 3)
+            vf_store(longer, total + vf_set(a) * w + vf_set(b) * x + vf_set(c) * y + vf_set(d) * z)
+            tail, longer = tail + F_LANES, longer + F_LANES
+
+
 cdef void mc_convolve(
-    const floating* tail, int size, const double* shares, int taps, floating* longer
+    const floating* tail, int size, const double* shares, int bins, floating* longer
 ) noexcept nogil:
     """P(sum + score >= s) is the sum over k of P(score = k) P(sum >= s - k)."""
-    cdef floating a, b, c, d, e, f, g, h
-    cdef double higher = 0  # the chance of a score that reaches the sums below k by itself
-    cdef int64_t k = (taps - 1) // TAPS * TAPS, s
-    memset(longer + k + TAPS, 0, (size + MARGIN) * sizeof(floating))
-    while k >= 0:
-        a, b, c, d = shares[k], shares[k + 1], shares[k + 2], shares[k + 3]
-        e, f, g, h = shares[k + 4], shares[k + 5], shares[k + 6], shares[k + 7]
-        for s in range(TAPS):
-            longer[k + s] = higher * CERTAIN
-        for s in range((size + TAPS + F_LANES - 2) & -F_LANES):
-            longer[k + s] += (
-                (a * tail[s] + b * tail[s - 1] + (c * tail[s - 2] + d * tail[s - 3]))
-                + (e * tail[s - 4] + f * tail[s - 5] + (g * tail[s - 6] + h * tail[s - 7]))
+    cdef double higher = 0  # the chance of a score that reaches the sums below `start` by itself
+    cdef int64_t k, start = (bins - 1) // BLOCK * BLOCK
+    memset(longer + start + BLOCK, 0, (size + MARGIN - BLOCK) * sizeof(floating))
+    while start >= 0:
+        for k in range(BLOCK):
+            longer[start + k] = higher * CERTAIN
+        for k in range((min(bins - start, <int>F_LANES) + 3) // 4):
+            mc_add_bins(
+                tail - 4 * k, shares + start + 4 * k, (size + BLOCK + F_LANES - 2) // F_LANES,
+                longer + start,
             )
-        higher += ((a + b) + (c + d)) + ((e + f) + (g + h))
-        k -= TAPS
+        for k in range(start, min(start + BLOCK, bins)):
+            higher += shares[k]
+        start -= BLOCK
 
 
 cdef inline void mc_look_up(

@@ -18,15 +18,13 @@ cdef enum:
     UNIT = 32767  # of 16-bit coordinates
     RUN = 64  # tallies that are skipped at once on the way to the median
 
-cdef double THIN = 0.05
+cdef double THIN = 0.05  # the share of a null that its lowest bins may hold and still be merged
 
 cdef struct mc_binning:
-    # bin = min((2 level + shift) * factor / 2^16, top), which takes one 16-bit multiplication
+    # bin = min((2 level + shift) * factor / 2^16, top); with no factor, levels stay as they are
     int16_t shift
     uint16_t factor
     int16_t top
-
-cdef mc_binning UNBINNED = mc_binning(0, 0x8000, TALLIES - 1)
 
 
 cdef class Columns:
@@ -38,7 +36,7 @@ cdef class Columns:
         padded[:, :count] = points.T
         counts = np.zeros(padded.shape[1], np.int32)
         counts[:count] = weights
-        if not (padded * padded).sum(axis=0).max() < 1.00001 or not count or counts[:count].min() < 1:
+        if not ((padded * padded).sum(axis=0).max() < 1.00001 and counts[:count].min() > 0):
             raise ValueError("columns need points within the unit sphere, and weights above 0")
         cdef const float[:, ::1] singles = padded
         cdef const int16_t[:, ::1] shorts = np.rint(padded * UNIT).astype(np.int16)
@@ -53,7 +51,7 @@ cdef inline int16_t high_half(int16_t a, int16_t b) noexcept nogil:
 
 cdef inline int16_t binned(uint16_t level, mc_binning binning) noexcept nogil:
     cdef int16_t score = (<uint32_t><uint16_t>(2 * level + binning.shift) * binning.factor) >> 16
-    return min(score, binning.top)
+    return min(score, binning.top) if binning.factor else <int16_t>level
 
 
 cdef inline void mc_correlations(
@@ -144,10 +142,11 @@ cdef inline void mc_bin_shares(
 ) noexcept nogil:
     """The lowest, thin bins join the one above: they barely bear on the upper tail of a sum."""
     cdef int score, end, start = 0
-    for score in range(BINS + 1):
+    memset(shares, 0, MARGIN * sizeof(double))
+    for score in range(binning.top + 1):
         end = (((score + 1) << 16) + binning.factor - 1) // binning.factor
         end = min(max((end - binning.shift + 1) >> 1, 0), TALLIES)
-        shares[score], start = mc_total(tallies + start, end - start) / total, end
+        shares[score], start = mc_total(tallies + start, end - start) * (1 / total), end
     score = 0
     while shares[score] + shares[score + 1] < THIN and score < binning.top:
         shares[score], shares[score + 1] = 0, shares[score] + shares[score + 1]
@@ -169,7 +168,7 @@ cdef int mc_bin_scores(
     cdef int32_t* own
     for i in range(query.width):
         own = tallies + i * TALLIES
-        mc_score_column(query, i, null, UNBINNED, bins)
+        mc_score_column(query, i, null, mc_binning(0, 0, 0), bins)
         mc_tally(bins, null.weights, null.stride, own)
         tops[i] = TALLIES - 1
         while not own[tops[i]]:
@@ -186,7 +185,8 @@ cdef int mc_bin_scores(
             scale * (0x8000 // LEVELS),
             BINS,
         )
-        binning.top = binned(tops[i], binning)  # a column may outscore its mean
+        # A target's column may outscore the mean that stands for it in the null.
+        binning.top = binned(tops[i], binning)
         mc_bin_shares(tallies + i * TALLIES, binning, 2 * null.total_weight, shares + i * MARGIN)
         mc_score_column(query, i, targets, binning, bins + 2 * i * targets.stride)
     return <int>(-bottom * scale)

@@ -27,9 +27,11 @@ def command(query: str, targets: str, output: str, **options: Any) -> None:
     TARGETS is jaspar by default.
     """
     from ...io.motifs import describe_database
+    from ...io.output import check_output
     from ...io.tables import write_table
     from ...pipeline.comparison import compare
 
+    check_output(output)
     given = {name: value for name, value in options.items() if value is not None}
     write_table(compare(query, targets, **given), output)
     if targets == "jaspar":
