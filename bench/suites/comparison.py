@@ -27,16 +27,21 @@ MEMELITE = "tomtom(first, second, n_jobs=1)"
 
 
 def compare(
-    size: str, query: Input, targets: Input = JASPAR, *others: Peer, slow: bool = False
+    size: str,
+    query: Input,
+    targets: Input = JASPAR,
+    *others: Peer,
+    metric: str = "pearson",
+    slow: bool = False,
 ) -> Row:
     """The calls start from motifs in memory."""
     return Row(
-        "compare",
+        "compare" if metric == "pearson" else f"compare --metric {metric}",
         size,
         inputs={"query": query, "targets": targets},
-        command=COMMAND,
+        command=f"{COMMAND} --metric {metric}",
         call=Call(
-            "motifcore.compare(first, second, threads=1)",
+            f"motifcore.compare(first, second, metric={metric!r}, threads=1)",
             "first, second = map(motifcore.read_motifs, (query, targets))",
         ),
         peers=[Peer("memelite", Call(MEMELITE, WARM_UP), "memelite"), *others],
@@ -91,6 +96,7 @@ ROWS = [
     compare("HOMER x HOCOMOCO", HOMER, HOCOMOCO),
     compare("HOCOMOCO x HOMER", HOCOMOCO, HOMER),
     compare("100 wide x 1,019", WIDE),
+    compare("1,019 x 1,019", JASPAR, metric="euclidean"),
     jaccard("two diPWMs", GABPA, data("formats/hocomoco/GABPA_HUMAN.H11DI.0.A.dpwm"), PAIR),
     jaccard("1 x 29 diPWMs", GABPA, dipwm_folder(29), COLLECTION, slow=True),
     jaccard("1 x 292 diPWMs", GABPA, dipwm_folder(292), COLLECTION, slow=True),

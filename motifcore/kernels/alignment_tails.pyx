@@ -42,7 +42,7 @@ cdef inline void mc_add_bins(
             )
     else:
         w, x, y, z = vf_load(before), vf_load(before - 1), vf_load(before - 2), vf_load(before - 3)
-        for s in range(vectors):
+        for _ in range(vectors):
             total = vf_load(longer) + vf_set(e) * w + vf_set(f) * x + vf_set(g) * y + vf_set(h) * z
             w, x, y, z = vf_load(tail), vf_load(tail - 1), vf_load(tail - 2), vf_load(tail - 3)
             vf_store(longer, total + vf_set(a) * w + vf_set(b) * x + vf_set(c) * y + vf_set(d) * z)

@@ -63,7 +63,8 @@ def accepted_words(motif: Motif, pvalue: float = PVALUE) -> Accepted:
 def _costs(weights: Floats) -> Floats:
     """By position, base before and base."""
     if weights.shape[1] == 4:
-        return (weights.max(axis=1, keepdims=True) - weights)[:, None].repeat(4, axis=1)
+        costs: Floats = weights.max(axis=1, keepdims=True) - weights
+        return costs[:, None].repeat(4, axis=1)
     costs = word_chain(weights, UNIFORM).costs[:-1].transpose(0, 2, 1).copy()
     costs[0] = costs[0, 0]
     return costs
