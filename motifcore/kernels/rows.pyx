@@ -26,6 +26,13 @@ cdef enum:
     LONGEST_NUMBER = 24
     SLACK = 32  # short text is copied as this many bytes, whatever its length
 
+ctypedef struct Decimal:
+    uint64_t first  # eight digits, one to a byte
+    uint64_t later
+    int count  # of the digits before the last zeros; with none, `exponent` is of SPECIAL_VALUES
+    short exponent
+    short negative
+
 ctypedef struct Field:
     const int64_t* integers  # or, with `text`, the cell of each row
     const double* reals
@@ -104,18 +111,15 @@ cdef inline char* put_start(char* target, int length, bint negative, int width) 
     return target + negative
 
 
-cdef inline char* put_real(char* target, double value, int precision, int width) noexcept nogil:
-    """Up to 15 significant digits, laid out as by printf's %g, which is ten times slower."""
-    cdef int exponent, shifted = 0, count, whole, length, power_length = 0
+cdef inline Decimal as_decimal(double value, int precision) noexcept nogil:
+    """Rounded to a `precision` of up to 15 significant digits."""
+    cdef int exponent, shifted = 0
     cdef int64_t bits
     cdef uint64_t scaled, first, later = 0
     cdef bint negative = value < 0
     value = abs(value)
     if not 0 < value < INFINITY:
-        length = 3 if value else 1
-        target = put_start(target, length, negative, width)
-        memcpy(target, &SPECIAL_VALUES[3 * ((value != 0) + (value != value))], 3)
-        return target + length
+        return Decimal(0, 0, 0, (value != 0) + (value != value), negative)
     if not 1e-280 < value < 1e280:  # bring it within the table of powers
         shifted = 100 if value > 1 else -100
         value *= POWERS_OF_TEN[300 - shifted]
@@ -125,15 +129,25 @@ cdef inline char* put_real(char* target, double value, int precision, int width)
     scaled = rounded_product(value, POWERS_OF_TEN[299 + precision - exponent])
     if scaled == WHOLE_POWERS[precision]:
         scaled, exponent = scaled // 10, exponent + 1
-    exponent += shifted
     if precision <= 8:
         first = eight_digits(scaled * WHOLE_POWERS[8 - precision])
     else:
         scaled *= WHOLE_POWERS[16 - precision]
-        first = eight_digits(scaled // 100000000)
-        later = eight_digits(scaled % 100000000)
-    count = 8 + before_zeros(later) if later else before_zeros(first)
+        first, later = eight_digits(scaled // 100000000), eight_digits(scaled % 100000000)
+    cdef int count = 8 + before_zeros(later) if later else before_zeros(first)
+    return Decimal(first, later, count, exponent + shifted, negative)
 
+
+cdef inline char* put_real(char* target, Decimal number, int precision, int width) noexcept nogil:
+    """Laid out as by printf's %g, which is ten times slower."""
+    cdef uint64_t first = number.first, later = number.later
+    cdef int exponent = number.exponent, count = number.count, whole, length, power_length = 0
+    cdef bint negative = number.negative
+    if not count:
+        length = 3 if exponent else 1
+        target = put_start(target, length, negative, width)
+        memcpy(target, SPECIAL_VALUES + 3 * exponent, 3)
+        return target + length
     if -4 <= exponent < 0:
         target = put_start(target, 1 - exponent + count, negative, width)
         memcpy(target, b"0.000", 5)
@@ -190,7 +204,7 @@ cdef char* mc_format_rows(
                     memcpy(target, field.text + start, length)
                 target += length
             elif field.reals:
-                target = put_real(target, field.reals[row], 6, 0)
+                target = put_real(target, as_decimal(field.reals[row], 6), 6, 0)
             else:
                 target = put_integer(target, field.integers[row])
             memcpy(target, field.suffix, SLACK)
@@ -281,27 +295,34 @@ def format_matrix(values, str separator, int digits=0, int width=0, starts=("",)
     cdef ndarray matrix = as_matrix(values)
     cdef Py_ssize_t rows = matrix.shape[0], columns = matrix.shape[1], row, column
     cdef char mark = ord(separator)
-    cdef double value
     if not (0 <= digits <= 15 and 0 <= width <= 8 and starts and ends):
         raise ValueError("a line needs a start, an end, up to 15 digits and a width of up to 8")
+    cdef Decimal* decimals = <Decimal*>malloc((rows * columns + 1) * sizeof(Decimal))
     cdef char* text = <char*>malloc((rows * (columns + 2) + 2) * (SLACK + 1))
     cdef char* end = text
-    if not text:
-        raise MemoryError
     try:
+        if not (text and decimals):
+            raise MemoryError
+        # Finding digits is a long chain of steps; apart from the writing, the chains overlap.
+        for row in range(rows if digits else 0):
+            for column in range(columns):
+                decimals[row * columns + column] = as_decimal(cell(matrix, row, column)[0], digits)
         for row in range(rows):
             end = put_label(end, starts[row % len(starts)])
             for column in range(columns):
                 end[0] = mark
                 end += column > 0
-                value = cell(matrix, row, column)[0]
-                end = put_real(end, value, digits, width) if digits else put_share(end, value)
+                if digits:
+                    end = put_real(end, decimals[row * columns + column], digits, width)
+                else:
+                    end = put_share(end, cell(matrix, row, column)[0])
             end = put_label(end, ends[row % len(ends)])
             end[0] = c"\n"
             end += 1
         return PyUnicode_DecodeASCII(text, end - text, NULL)
     finally:
         free(text)
+        free(decimals)
 
 
 cdef inline char* put_label(char* target, str label) except NULL:

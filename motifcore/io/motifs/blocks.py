@@ -105,7 +105,7 @@ def _is_damaged_row(fields: list[str]) -> bool:
 
 def _lines(text: str, file: MotifFile) -> list[Line]:
     lines = file.lines(text, _BLANKS, labels=True)
-    if _UNIPROBE_HEADING in [line.lower() for _, line, _ in lines]:
+    if _UNIPROBE_HEADING in [line.lower() for _, line, _ in lines if line and line[0] in "Pp"]:
         return file.lines(_uniprobe_probabilities(text), _BLANKS, labels=True)
     return lines
 

@@ -120,9 +120,9 @@ def write(motifs: Sequence[Motif], background: Background) -> str:
     for motif in motifs:
         frequencies, sites = motif.frequencies, round(motif.nsites or ASSUMED_SITES) or 1
         title = f"{motif.id} {motif.name}" if motif.name else motif.id
+        rows = format_matrix(frequencies, " ", starts=(" ",))
         blocks.append(
             f"MOTIF {title}\nletter-probability matrix: alength= 4 w= {len(frequencies)} "
-            f"nsites= {sites} E= {_evalue_text(motif.log10_evalue)}\n"
-            f"{format_matrix(frequencies, ' ', starts=(' ',))}\n"
+            f"nsites= {sites} E= {_evalue_text(motif.log10_evalue)}\n{rows}\n"
         )
     return "".join(blocks)

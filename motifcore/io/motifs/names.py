@@ -12,18 +12,19 @@ def with_unique_ids(motifs: Sequence[Motif]) -> list[Motif]:
     taken = {motif.id for motif in motifs}
     if len(taken) == len(motifs):
         return list(motifs)
-    uses: dict[str, int] = {}
-    unique = []
-    for motif in motifs:
-        uses[motif.id] = uses.get(motif.id, 0) + 1
-        if uses[motif.id] > 1:
-            while (identifier := f"{motif.id}_{uses[motif.id]}") in taken:
-                uses[motif.id] += 1
-            taken.add(identifier)
-            motif = replace(motif, id=identifier)
-        unique.append(motif)
+    last_number: dict[str, int] = {}
+    unique, example = list(motifs), ""
+    for index, motif in enumerate(motifs):
+        if motif.id not in last_number:
+            last_number[motif.id] = 1
+            continue
+        identifier, example = motif.id, example or motif.id
+        while identifier in taken:
+            last_number[motif.id] += 1
+            identifier = f"{motif.id}_{last_number[motif.id]}"
+        taken.add(identifier)
+        unique[index] = replace(motif, id=identifier)
     logging.getLogger(__name__).warning(
-        "motif IDs repeat, such as %r; the later ones end in _2, _3 and so on",
-        max(uses, key=uses.__getitem__),
+        "motif IDs repeat, such as %r; the later ones end in _2, _3 and so on", example
     )
     return unique

@@ -22,7 +22,7 @@ from .parsing import (
     line_of_row,
 )
 
-_CONSENSUS_LETTERS = "ACGTURYSWKMBDHVN"
+_CONSENSUS_LETTERS = "ACGTURYSWKMBDHVN "
 _EVEN = 0.04  # the spread of log totals that rounding explains
 
 
@@ -70,7 +70,7 @@ def _homer_words(title: str) -> list[str]:
     """The second field of a title that reads: consensus, name, threshold."""
     fields = title.split("\t")
     fields = fields if len(fields) > 2 else title.split()
-    if not fields[0].strip().upper().strip(_CONSENSUS_LETTERS):
+    if len(fields) > 2 and not fields[0].upper().strip(_CONSENSUS_LETTERS):
         for end in range(2, len(fields)):
             if is_number(fields[end]):
                 return " ".join(fields[1:end]).split()
@@ -82,11 +82,10 @@ def _names(block: Block, file: MotifFile) -> tuple[str, str, bool]:
     if block.keys and not block.is_marked:
         identifier = block.keys.get("motif") or block.keys.get("gene") or file.stem
         return identifier, block.keys.get("tf name", ""), False
-    words = block.title.split() or [file.stem]
-    homer = _homer_words(block.title) if len(words) > 2 and block.is_marked else None
-    words = homer or words
-    if homer and len(words) == 1 and "/" in words[0]:  # factor/experiment/origin
-        return words[0], words[0].partition("/")[0], True
+    homer = _homer_words(block.title) if block.is_marked else []
+    if len(homer) == 1 and "/" in homer[0]:  # factor/experiment/origin
+        return homer[0], homer[0].partition("/")[0], True
+    words = homer or block.title.split() or [file.stem]
     return words[0], " ".join(words[1:]), bool(homer)
 
 

@@ -122,8 +122,8 @@ def _format_of(text: str, file: MotifFile) -> str:
         if re.match(r"\s*<(!doctype\s+)?html", text, re.I):
             raise NoMotifsError(f"{file.label} is a web page; give the text or XML output")
         return "meme_xml"
-    if re.match(_SITES, text):
-        return "sites"
+    if re.match(r"\s*>", text):
+        return "sites" if re.match(_SITES, text) else "plain"
     signature = re.match(_SIGNATURE, "\n" + text[:1000]) or re.search(_SIGNATURE, text)
     if signature and signature["meme"]:
         return "meme"
