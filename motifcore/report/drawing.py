@@ -150,6 +150,8 @@ class Drawing:
             f'aria-label="{_escaped(self.description)}">{self._elements()}</svg>'
         )
 
+    __html__ = svg
+
     def _elements(self) -> str:
         groups = [
             f'<g transform="translate({x:g} {y:g})">{part._elements()}</g>'

@@ -5,11 +5,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import htpy as h
+from htpy import Node
+
 from ..model.motif import Motif
 from ..plugin.contract import Figure
 from .findings import Finding, Match
 from .logos import Aligned, aligned_logos, dependence, motif_logo
-from .page import Content, download, facts, figure, tag
+from .page import download, facts, figure
 from .plots import line_plot
 from .wording import cell, from_log10, percent, shortened
 
@@ -22,7 +25,7 @@ def motif_section(
     figures: Sequence[Figure],
     database: str,
     matrix_files: Mapping[str, str],
-) -> Content:
+) -> Node:
     """`row` is the motif's in motifs.tsv, and `matrix_files` are its downloads, by suffix."""
     motif, evidence = finding.motif, finding.evidence
     logo = aligned_logos(motif.to_pwm(), list(map(_aligned, finding.matches)))
@@ -37,35 +40,31 @@ def motif_section(
         "Centrality P-value": from_log10(evidence.log10_central_pvalue),
         "Sites in all": cell(len(evidence.sites)),
         "Score threshold": f"{evidence.threshold} bits",
-        "Matrix": tag("span.downloads", files),
+        "Matrix": h.span(".downloads")[files],
     }
-    return tag(
-        "section",
-        tag("h2", motif.id, " ", tag("span.bases", finding.core), " ", verdict(finding)),
-        tag("p", row["evidence"]),
-        tag(
-            "div.columns",
-            figure(logo, f"{motif.id}_logo", f"{likeness} in {database}."),
-            facts(numbers.items()),
-        ),
+    return h.section(id=motif.id)[
+        h.h2[motif.id, " ", h.span(".bases")[finding.core], " ", verdict(finding)],
+        h.p[row["evidence"]],
+        h.div(".columns")[
+            figure(logo, f"{motif.id}_logo", f"{likeness} in {database}."), facts(numbers.items())
+        ],
         plots(figures, motif.id),
         _dinucleotide_part(motif, row),
-        id=motif.id,
-    )
+    ]
 
 
-def verdict(finding: Finding) -> Content:
-    badge = tag(f"span.verdict.{finding.verdict.name.lower()}", finding.verdict.value)
-    return badge if finding.tested else [badge, " ", tag("span.verdict", "untested")]
+def verdict(finding: Finding) -> Node:
+    badge = h.span(class_=["verdict", finding.verdict.name.lower()])[finding.verdict.value]
+    return badge if finding.tested else [badge, " ", h.span(".verdict")["untested"]]
 
 
-def plots(figures: Sequence[Figure], prefix: str) -> Content:
+def plots(figures: Sequence[Figure], prefix: str) -> Node:
     drawn = [
         figure(line_plot(each), _filename(prefix, each.title), each.caption, each.title)
         for each in figures
         if each.curves
     ]
-    return drawn and tag("div.plots", drawn)
+    return drawn and h.div(".plots")[drawn]
 
 
 def _filename(*words: str) -> str:
@@ -79,13 +78,13 @@ def _aligned(match: Match) -> Aligned:
     return Aligned(motif, match.start, f"{shortened(match.name)} ({', '.join(details)})")
 
 
-def _dinucleotide_part(motif: Motif, row: Mapping[str, Any]) -> Content:
+def _dinucleotide_part(motif: Motif, row: Mapping[str, Any]) -> Node:
     if not motif.is_dinucleotide and motif.companion is None:
         return None
     pairs = motif.to_dipwm()
     bits = dependence(pairs).sum(axis=1)
     if bits.max() < VISIBLE_DEPENDENCE:
-        return tag("p.note", "Neighbouring bases of this motif do not depend on each other.")
+        return h.p(".note")["Neighbouring bases of this motif do not depend on each other."]
     own, other = ("diPWM", "PWM") if motif.is_dinucleotide else ("PWM", "diPWM")
     position = int(bits.argmax()) + 1
     numbers = {
@@ -100,8 +99,7 @@ def _dinucleotide_part(motif: Motif, row: Mapping[str, Any]) -> Content:
         "independent bases would make them; a stack's height is the mutual information of the two "
         "neighbours."
     )
-    return tag(
-        "div.columns",
+    return h.div(".columns")[
         figure(motif_logo(pairs), f"{motif.id}_dinucleotide_logo", caption, "Neighbouring bases"),
         facts((label, cell(value)) for label, value in numbers.items() if value),
-    )
+    ]

@@ -4,6 +4,9 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import htpy as h
+from htpy import Node
+
 from ..model.motif import Motif
 from ..model.table import Table
 from ..plugin.contract import Figure
@@ -11,7 +14,7 @@ from . import narrative
 from .findings import Finding
 from .logos import motif_logo
 from .motif_section import motif_section, plots, verdict
-from .page import Content, Number, chapters, facts, page, power_of_ten, share, table, tag
+from .page import Number, chapters, facts, page, power_of_ten, share, table
 from .wording import cell, counted, percent
 
 KNOWN_GROUPS = 15
@@ -39,7 +42,7 @@ def run_page(
         motif_section(finding, row, figures_of(index), source, matrix_files(finding.motif))
         for index, (finding, row) in enumerate(zip(findings, rows, strict=True))
     ]
-    contents: dict[str, Content] = {
+    contents: dict[str, Node] = {
         "Known motifs": _known_motifs(known, database, source),
         "Measurements": _measurements(rows, figures_of(None)),
         "Input": _input(manifest),
@@ -48,25 +51,25 @@ def run_page(
     return page(
         f"{manifest['name']}: motifs",
         manifest["name"],
-        tag("p.answer", manifest["summary"]),
+        h.p(".answer")[manifest["summary"]],
         _warnings(manifest),
-        _overview(findings) if findings else tag("p", narrative.advice(manifest)),
+        _overview(findings) if findings else h.p[narrative.advice(manifest)],
         chapters(contents, sections),
     )
 
 
-def _warnings(manifest: Mapping[str, Any]) -> Content:
-    warnings: list[Content] = [f"Warning: {problem}." for problem in manifest["problems"]]
+def _warnings(manifest: Mapping[str, Any]) -> Node:
+    warnings: list[Node] = [f"Warning: {problem}." for problem in manifest["problems"]]
     if dropped := sum(note["count"] for note in manifest["notes"] if note["dropped"]):
         left_out = f"Left out of the input: {counted(dropped, 'record')}."
-        warnings.append(tag("a", left_out, href="#input"))
-    return [tag("p.note", warning) for warning in warnings]
+        warnings.append(h.a(href="#input")[left_out])
+    return [h.p(".note")[warning] for warning in warnings]
 
 
-def _overview(findings: Sequence[Finding]) -> Content:
-    rows: list[dict[str, Content | Number]] = [
+def _overview(findings: Sequence[Finding]) -> Node:
+    rows: list[dict[str, Node | Number]] = [
         {
-            "Motif": tag("a", each.motif.id, href=f"#{each.motif.id}"),
+            "Motif": h.a(href=f"#{each.motif.id}")[each.motif.id],
             "Logo": motif_logo(each.motif, axes=False),
             "Verdict": verdict(each),
             "Best match": each.best_match,
@@ -76,15 +79,15 @@ def _overview(findings: Sequence[Finding]) -> Content:
         }
         for each in findings
     ]
-    return tag("div", table(rows), id="overview")
+    return h.div(id="overview")[table(rows)]
 
 
-def _known_motifs(known: Table, database: Sequence[Motif], source: str) -> Content:
+def _known_motifs(known: Table, database: Sequence[Motif], source: str) -> Node:
     groups: dict[str, list[dict[str, Any]]] = {}
     for row in known.take(known["log10_evalue"] <= KNOWN_LOG10_EVALUE):
         groups.setdefault(row["group"], []).append(row)
     if not groups:
-        return tag("p", f"No motif of {source} is enriched in these peaks.")
+        return h.p[f"No motif of {source} is enriched in these peaks."]
     motifs = {motif.id: motif for motif in database}
     rows = [_known_row(members, motifs) for members in list(groups.values())[:KNOWN_GROUPS]]
     cut = f": the best {len(rows)} of {len(groups)} groups" * (len(groups) > len(rows))
@@ -92,12 +95,12 @@ def _known_motifs(known: Table, database: Sequence[Motif], source: str) -> Conte
         f"The enriched motifs of {source}, with near-identical ones in one row{cut}. A motif may "
         "be enriched only because it resembles part of a stronger one. known.tsv has every motif."
     )
-    return [tag("p.note", note), table(rows)]
+    return [h.p(".note")[note], table(rows)]
 
 
 def _known_row(
     members: Sequence[dict[str, Any]], motifs: Mapping[str, Motif]
-) -> dict[str, Content | Number]:
+) -> dict[str, Node | Number]:
     best = members[0]
     _, *others = dict.fromkeys(row["name"] or row["motif"] for row in members)
     more = f" and {len(others) - NAMED_RELATIVES} more" * (len(others) > NAMED_RELATIVES)
@@ -109,11 +112,11 @@ def _known_row(
         "Controls": share(best["control_share"]),
         "E-value": power_of_ten(best["log10_evalue"]),
         "Centrality P": power_of_ten(best["centrality_log10_pvalue"]),
-        "Also in the group": others and tag("span.note", ", ".join(others[:NAMED_RELATIVES]), more),
+        "Also in the group": others and h.span(".note")[", ".join(others[:NAMED_RELATIVES]), more],
     }
 
 
-def _measurements(rows: Sequence[Mapping[str, Any]], figures: Sequence[Figure]) -> Content:
+def _measurements(rows: Sequence[Mapping[str, Any]], figures: Sequence[Figure]) -> Node:
     """The plots of all the motifs together, and motifs.tsv on its side, folded away."""
     if not rows:
         return None
@@ -121,20 +124,20 @@ def _measurements(rows: Sequence[Mapping[str, Any]], figures: Sequence[Figure]) 
     tables = []
     for first in range(0, len(rows), MOTIFS_ABREAST):
         abreast = rows[first : first + MOTIFS_ABREAST]
-        turned: list[dict[str, Content | Number]] = [
+        turned: list[dict[str, Node | Number]] = [
             {"Column": name, **{row["motif"]: Number(None, cell(row[name])) for row in abreast}}
             for name in names
         ]
-        tables.append(table(turned, "dense.narrow"))
+        tables.append(table(turned, "dense narrow"))
     note = (
         "The E-value comes from held-out peaks. The evaluators use the peaks that the motif was "
         "fitted to, and so flatter it."
     )
-    summary = tag("summary", "All columns of motifs.tsv")
-    return [plots(figures, "motifs"), tag("details", summary, tag("p.note", note), tables)]
+    summary = h.summary["All columns of motifs.tsv"]
+    return [plots(figures, "motifs"), h.details[summary, h.p(".note")[note], tables]]
 
 
-def _input(manifest: Mapping[str, Any]) -> Content:
+def _input(manifest: Mapping[str, Any]) -> Node:
     lines = [
         (f"{role.capitalize()} file", os.path.basename(file["path"]))
         for role, file in manifest["inputs"].items()
@@ -151,10 +154,10 @@ def _input(manifest: Mapping[str, Any]) -> Content:
     return facts(lines, "words")
 
 
-def _methods(manifest: Mapping[str, Any], has_motifs: bool) -> Content:
+def _methods(manifest: Mapping[str, Any], has_motifs: bool) -> Node:
     uses_jaspar = "JASPAR" in manifest["database"]["name"]
     return [
-        tag("p.methods", narrative.methods(manifest, has_motifs), id="methods-text"),
-        tag("p.downloads.note", tag("button", "Copy this paragraph", data_copy="methods-text")),
-        tag("p.note", "JASPAR's matrices are used under CC BY 4.0.") if uses_jaspar else None,
+        h.p(".methods", id="methods-text")[narrative.methods(manifest, has_motifs)],
+        h.p(".downloads.note")[h.button(data_copy="methods-text")["Copy this paragraph"]],
+        h.p(".note")["JASPAR's matrices are used under CC BY 4.0."] if uses_jaspar else None,
     ]

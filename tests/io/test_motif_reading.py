@@ -122,6 +122,8 @@ def test_letter_case_and_accents_change_only_the_names(read, sample, case):
         (rows(COUNTS) + "\n" + rows(COUNTS), "line 7: a blank line may part two motifs"),
         ("<!DOCTYPE html>\n<html>", "web page"),
         (EXAMPLE.read_text(), "holds sequences, not motifs"),
+        (SAMPLES["jaspar"] + SAMPLES["minimal"], "line 11: MEME text and another format"),
+        (SAMPLES["minimal"] + SAMPLES["jaspar"], "line 13: MEME text and another format"),
         ("hello\n", "no motif matrix"),
         ("\n", "is empty"),
     ],

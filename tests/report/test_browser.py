@@ -65,6 +65,7 @@ def test_the_page_opens_offline_fits_a_phone_and_keeps_names_as_text(tab, name):
     tab.page.set_viewport_size({"width": 375, "height": 700})
     tab.open(name)
     assert tab.requests == [tab.page.url]
+    assert tab.page.locator("meta[http-equiv=Content-Security-Policy]").count() == 1
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 375
     assert tab.page.inner_text("h1") == AWKWARD
     assert tab.page.locator("b, i").count() == 0

@@ -1,19 +1,14 @@
 import pytest
 
 from motifcore.report import narrative
-from motifcore.report.page import Number, table, tag
+from motifcore.report.page import Number, table
 from motifcore.report.wording import either, from_log10, percent, shortened
 
 
-def test_only_tags_become_markup():
-    element = tag("p.a.b", "<i>", None, [tag("b", "&")], data_name='"x')
-    assert element == '<p data-name="&#34;x" class="a b">&lt;i&gt;<b>&amp;</b></p>'
-
-
 def test_a_table_leaves_out_a_column_that_is_empty_but_not_one_of_zeros():
-    page = table([{"Name": "", "Sites": Number(0, "0")}])
+    page = str(table([{"Name": "", "Sites": Number(0, "0")}]))
     assert "Name" not in page
-    assert '<td data-value="0" class="number">0</td>' in page
+    assert '<td class="number" data-value="0">0</td>' in page
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...arrays import Floats
-from .parsing import Line, MotifFile, Order, Part, counts_up, is_number, letter_order
+from .parsing import MIXED_FORMATS, Line, MotifFile, Order, Part, counts_up, is_number, letter_order
 
 _BLANKS = '[]|;:="'
 _SEPARATORS = str.maketrans(dict.fromkeys(_BLANKS, " "))
@@ -58,6 +58,8 @@ def split(text: str, file: MotifFile) -> Iterator[Block]:
             block.parts.append((number, rows))
             block.height += len(rows)
         elif (order := letter_order(fields) or letter_order(fields[1:])) or not _is_margin(fields):
+            if line.lower().startswith("letter-probability"):
+                raise file.error(number, MIXED_FORMATS)
             if not order and _is_damaged_row(fields):
                 file.numbers(number, fields)
             if block.has_begun:

@@ -10,7 +10,7 @@ from ...kernels.rows import format_matrix
 from ...model.alphabet import BASES
 from ...model.background import Background
 from ...model.motif import ASSUMED_SITES, Motif
-from .parsing import MotifFile, Part, is_number
+from .parsing import MIXED_FORMATS, MotifFile, Part, is_number
 
 _HEAD = "MEME version 4\n\nALPHABET= ACGT\n\nstrands: + -\n\nBackground letter frequencies\n{}\n\n"
 _STRAY_MATRIX = "this matrix has no MOTIF line before it"
@@ -26,7 +26,7 @@ _Matrix: TypeAlias = tuple[int, str, list[Part]]
 def read(text: str, file: MotifFile) -> list[Motif]:
     records: list[tuple[int, str, list[_Matrix]]] = []  # likewise, each MOTIF line and its matrices
     parts: list[Part] | None = None  # of the matrix that is being read
-    after_title = False
+    after_title = has_sections = False
     for number, line, rows in file.lines(text):
         if rows is not None:
             if parts is not None:
@@ -43,6 +43,9 @@ def read(text: str, file: MotifFile) -> list[Motif]:
             continue
         elif after_title and line.startswith("---"):
             records.pop()  # the underlined title of a section, such as `Motif 1 Description`
+            has_sections = True
+        elif line[0] == ">" and not has_sections:  # only full output may list sites as FASTA
+            raise file.error(number, MIXED_FORMATS)
         elif parts is not None and line[0] != "#":
             if _is_row(fields := line.split()):
                 parts.append(file.row(number, fields))

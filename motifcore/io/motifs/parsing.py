@@ -22,6 +22,7 @@ Line: TypeAlias = tuple[int, str, Floats | None]
 Part: TypeAlias = tuple[int, Floats]
 """Rows of a matrix on adjacent lines, after the number of the first line."""
 
+MIXED_FORMATS = "MEME text and another format are mixed here; give them as separate files"
 MAX_LINE = 100_000
 UNEVEN_TOTALS = 1.1  # the ratio between the totals of two positions that counts seldom exceed
 
