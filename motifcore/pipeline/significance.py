@@ -54,13 +54,12 @@ def significant(
 def beating_controls(candidates: Sequence[Motif], data: Dataset) -> list[Motif]:
     """The candidates that are enriched in the very peaks they came from: a filter, not a test.
 
-    The best guess is always worth showing. A later one must also outweigh the search that chose it
-    among 4^width words.
+    A candidate is convincing if it also outweighs the search that chose it among 4^width words.
+    If the first is, those that are not are left out; if it is not, any of them may be the motif.
     """
-    kept: list[Motif] = []
+    limit, enriched, convincing = math.log(FAMILY_WISE_LEVEL), list[Motif](), list[Motif]()
     for motif in candidates:
         log_pvalue = Matches(motif.weights(data.background), data).most_enriched().log_pvalue
-        log_tries = motif.width * math.log(4) if kept else 0
-        if log_pvalue + log_tries <= math.log(FAMILY_WISE_LEVEL):
-            kept.append(motif)
-    return kept
+        enriched += [motif] * (log_pvalue <= limit)
+        convincing += [motif] * (log_pvalue + motif.width * math.log(4) <= limit)
+    return convincing if convincing and convincing[0] is enriched[0] else enriched

@@ -141,3 +141,9 @@ def test_the_optimiser_finds_the_bottom_of_a_narrow_valley():
     np.testing.assert_allclose(
         minimise(objective, np.zeros(2), np.full(2, 30), 50, 1e-14), bottom, 1e-4
     )
+
+
+def test_a_gapped_motif_in_very_few_real_peaks_is_a_candidate(shared_data):
+    folder = shared_data / "genome"
+    found = motifcore.discover(folder / "peaks_sacCer3/Gal4.bed", genome=folder / "sacCer3.2bit")
+    assert max(likeness(motif, soft("CGG" + "N" * 11 + "CCG")) for motif in found) > 0.75

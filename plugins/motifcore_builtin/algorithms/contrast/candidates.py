@@ -6,7 +6,7 @@ import numpy as np
 
 from motifcore import Dataset, Motif
 from motifcore.arrays import Floats
-from motifcore.model.matrices import normalised
+from motifcore.model.matrices import marginals, normalised
 from motifcore.stats.artefacts import repeat_unit
 from motifcore.stats.em import fit_by_em
 from motifcore.stats.recounting import Matches
@@ -17,7 +17,9 @@ from .seeds import LEAST_FOLD
 EM_STEPS = 2  # more would let a rare motif drift into the composition of its neighbourhood
 CENTRAL_GAIN = 10  # nats, for sites that clearly gather at the summit
 COPY_BITS = 0.35  # sites this alike far from the motif are copies of one long repeat
-FEW_PEAKS, COLUMN_GAIN = 60, 0.7
+FEW_PEAKS = 60
+COLUMN_EVIDENCE = 4  # nats, which one column of noise in twenty reaches
+COLUMN_GAIN = 0.7  # nats
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,13 @@ class Candidate:
 
 def grow(seed: Floats, data: Dataset, widths: range) -> Candidate | None:
     """Run EM, move the edges to where the sites stop being alike, and run EM again."""
-    matches = _matches(fit_by_em(seed, data, EM_STEPS).probabilities, data)
+    matches = _matches(_fitted(seed, data)[0], data)
     sites = matches.enriched_sites()
     if not len(sites):
         return None
     around = Surroundings(data.peaks, sites, widths[-1])
     counts = around.counts[around.frame(widths, 1)] + 0.5
-    probabilities = fit_by_em(normalised(counts), data, EM_STEPS).probabilities
+    probabilities, overfit = _fitted(normalised(counts), data)
     matches = _matches(probabilities, data)
     enrichment, sites = matches.most_enriched(), matches.enriched_sites()
     if not len(sites):
@@ -58,10 +60,23 @@ def grow(seed: Floats, data: Dataset, widths: range) -> Candidate | None:
         enrichment.threshold,
         position_gain - enrichment.log_pvalue * _beyond_least_fold(enrichment.ratio),
         -matches.log_rank_sum_pvalue(),
-        COLUMN_GAIN * motif.width if len(data.peaks) < FEW_PEAKS else 0,
+        overfit,
         position_gain > max(CENTRAL_GAIN, 0.05 * len(sites)),
         around.outskirt_bits > COPY_BITS,
     )
+
+
+def _fitted(start: Floats, data: Dataset) -> tuple[Floats, float]:
+    """A matrix by EM, and the nats that it gains by fitting noise.
+
+    In few peaks that gain rivals a motif's own, so columns without evidence are left flat.
+    """
+    fit, letters = fit_by_em(start, data, EM_STEPS), data.background.letters
+    if len(data.peaks) >= FEW_PEAKS:
+        return fit.probabilities, 0
+    counts = marginals(fit.pair_counts) + 1e-9
+    evident = (counts * np.log(normalised(counts) / letters)).sum(axis=1) >= COLUMN_EVIDENCE
+    return np.where(evident[:, None], fit.probabilities, letters), COLUMN_GAIN * evident.sum()
 
 
 def _beyond_least_fold(ratio: float) -> float:
