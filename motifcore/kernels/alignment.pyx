@@ -9,12 +9,15 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int16_t, int32_t, int64_t
 
 from .alignment_tails cimport MARGIN, mc_alignment_pvalues, mc_null, mc_scratch_size, mc_totals
-from .column_scores cimport TALLIES, Columns, mc_bin_scores, mc_columns, mc_query
+from .column_scores cimport TALLIES, TILE, Columns, mc_bin_scores, mc_columns, mc_query
 from .scoring cimport MC_MAX_WIDTH
 from .simd cimport F_LANES, S_LANES, vf, vf_load, vf_max, vf_set, vf_store
 from .simd cimport vs, vs_if_greater, vs_load, vs_set, vs_store
 
 import numpy as np
+
+cdef enum:
+    VECTORS = TILE // S_LANES
 
 cdef struct mc_group:
     int64_t width
@@ -29,7 +32,7 @@ cdef struct mc_targets:
     int64_t count
 
 
-cdef inline void mc_align_lanes(
+cdef inline void mc_align_tile(
     const mc_null* null, const int16_t* bins, int64_t row, int64_t column, int target_width,
     int16_t* totals, int16_t* offsets,
 ) noexcept nogil:
@@ -39,42 +42,50 @@ cdef inline void mc_align_lanes(
     it wins among equal sums.
     """
     cdef const int16_t* diagonal
-    cdef int overlap, offset, last_offset, longest = min(null.width, target_width)
-    cdef vs total, best = vs_set(-0x8000), best_offset = vs_set(0)
+    cdef int overlap, offset, last_offset, k, longest = min(null.width, target_width)
+    cdef vs total[VECTORS]
+    cdef vs best[VECTORS]
+    cdef vs best_offset[VECTORS]
+    for k in range(VECTORS):
+        best[k], best_offset[k] = vs_set(-0x8000), vs_set(0)
     for overlap in range(longest, min(null.min_overlap, longest) - 1, -1):
         offset, last_offset = overlap - null.width, target_width - overlap
         while offset <= last_offset:
             diagonal = bins + max(0, -offset) * row + max(0, offset) * column
-            total = vs_set(-null.zero * overlap)
+            for k in range(VECTORS):
+                total[k] = vs_set(-null.zero * overlap)
             for _ in range(overlap):
-                total = total + vs_load(diagonal)
+                for k in range(VECTORS):
+                    total[k] = total[k] + vs_load(diagonal + k * S_LANES)
                 diagonal += row + column
-            best_offset = vs_if_greater(total, best, vs_set(offset), best_offset)
-            best = vs_if_greater(total, best, total, best)
+            for k in range(VECTORS):
+                best_offset[k] = vs_if_greater(total[k], best[k], vs_set(offset), best_offset[k])
+                best[k] = vs_if_greater(total[k], best[k], total[k], best[k])
             offset += 1 if overlap == longest else max(last_offset - offset, 1)
-    vs_store(totals, best)
-    vs_store(offsets, best_offset)
+    for k in range(VECTORS):
+        vs_store(totals + k * S_LANES, best[k])
+        vs_store(offsets + k * S_LANES, best_offset[k])
 
 
 cdef void mc_best_alignments(
     const mc_targets* targets, const mc_null* null, const int16_t* all_bins, int16_t* totals,
     int16_t* offsets,
 ) noexcept nogil:
-    """The results have a row for each strand, with S_LANES to spare."""
+    """The results have a row for each strand, with a TILE to spare."""
     cdef mc_group group
     cdef const int16_t* bins
-    cdef int64_t index, strand, vector, slot, stride = targets.columns.stride
+    cdef int64_t index, strand, tile, slot, stride = targets.columns.stride
     for strand in range(2):
         for index in range(targets.group_count):
             group = targets.groups[index]
             bins = all_bins + group.first_column
             bins += strand * (stride + (group.width - 1) * group.count)
-            slot = strand * (targets.count + S_LANES) + group.first_target
-            for vector in range((group.count + S_LANES - 1) // S_LANES):
-                mc_align_lanes(
-                    null, bins + vector * S_LANES, 2 * stride,
+            slot = strand * (targets.count + TILE) + group.first_target
+            for tile in range((group.count + TILE - 1) // TILE):
+                mc_align_tile(
+                    null, bins + tile * TILE, 2 * stride,
                     -group.count if strand else group.count, group.width,
-                    totals + slot + vector * S_LANES, offsets + slot + vector * S_LANES,
+                    totals + slot + tile * TILE, offsets + slot + tile * TILE,
                 )
 
 
@@ -158,7 +169,7 @@ cdef class PackedTargets:
         cdef int16_t[::1] bins = np.empty(
             2 * max(widest * self.c.columns.stride, null_columns.c.stride), np.int16
         )
-        cdef int16_t[:, :, ::1] best = np.empty((2, 2, count + S_LANES), np.int16)
+        cdef int16_t[:, :, ::1] best = np.empty((2, 2, count + TILE), np.int16)
         cdef int32_t[::1] tallies = np.empty(widest * TALLIES, np.int32)
         cdef double[::1] shares = np.empty(widest * MARGIN), chances = np.empty(2 * count)
         cdef double[::1] scratch = np.empty(mc_scratch_size(widest, count))

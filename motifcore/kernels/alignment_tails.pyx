@@ -73,15 +73,17 @@ cdef inline void mc_look_up(
     const floating* tail, int16_t size, int16_t lowest, const int16_t* totals, int64_t count,
     int16_t* places, floating* chances,
 ) noexcept nogil:
-    """`tail` starts at the sum `lowest`, and is 0 from `size` on."""
+    """`tail` starts at the sum `lowest`, and is 0 from `size` on. Both outputs have 4 to spare."""
     cdef int16_t place, first = 0
-    cdef int64_t target
+    cdef int64_t target, lane
     for target in range(count):
         place = totals[target] - lowest
         place = max(place, first)
         places[target] = min(place, size)
-    for target in range(count):
-        chances[target] = tail[places[target]]
+    memset(places + count, 0, 4 * sizeof(int16_t))
+    for target in range((count + 3) // 4):
+        for lane in range(4):
+            chances[4 * target + lane] = tail[places[4 * target + lane]]
 
 
 cdef inline void mc_add_try(const floating* chances, int64_t count, floating* found) noexcept nogil:
@@ -132,7 +134,7 @@ cdef void mc_any_offset(
             for strand in range(2):
                 mc_look_up(
                     tail, size, lowest, (totals.reverse if strand else totals.forward) + start,
-                    end - start, <int16_t*>(chances + count), chances + start,
+                    end - start, <int16_t*>(chances + count + 4), chances + start,
                 )
                 # The whole query has one more offset in a target for each further column.
                 for wider in range(overlap, (MC_MAX_WIDTH if overlap == width else overlap) + 1):
@@ -145,7 +147,7 @@ cdef void mc_any_offset(
 
 
 cdef int64_t mc_scratch_size(int64_t width, int64_t targets) noexcept nogil:
-    return 2 * (width + 3) * MARGIN + 4 * targets
+    return 2 * (width + 3) * MARGIN + 4 * (targets + 2)
 
 
 cdef void mc_alignment_pvalues(

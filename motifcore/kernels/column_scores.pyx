@@ -10,7 +10,7 @@ from libc.string cimport memset
 
 from .alignment_tails cimport BINS, MARGIN
 from .scoring cimport MC_MAX_WIDTH
-from .simd cimport F_LANES, S_LANES, vf, vf_load, vf_set, vf_sqrt, vi_store_shorts, vi_truncate
+from .simd cimport F_LANES, vf, vf_load, vf_set, vf_sqrt, vi_store_shorts, vi_truncate
 
 import numpy as np
 
@@ -32,7 +32,7 @@ cdef class Columns:
 
     def __init__(self, points, weights=1):
         count = len(points)
-        padded = np.zeros((3, (count // S_LANES + 2) * S_LANES), np.float32)
+        padded = np.zeros((3, (count // TILE + 2) * TILE), np.float32)
         padded[:, :count] = points.T
         counts = np.zeros(padded.shape[1], np.int32)
         counts[:count] = weights
