@@ -104,6 +104,10 @@ def fasta_pieces(
         raise InputError(f"{label}: most letters are not A, C, G, T or N; is this protein?")
 
 
+def ambiguous_note(count: int) -> Note:
+    return Note("ambiguous letters or gaps were read as N", count)
+
+
 def assemble(pieces: Iterator[Piece], label: str, header_weights: bool = False) -> Sequences:
     """All records, with what their headers say."""
     whole = next(pieces)
@@ -113,7 +117,7 @@ def assemble(pieces: Iterator[Piece], label: str, header_weights: bool = False) 
         whole = join_pieces(chain([whole, second], pieces), room)
     offsets = np.concatenate([whole.starts, [len(whole.bases)]])
     lengths, headers = offsets[1:] - whole.starts, split_headers(whole.headers)
-    notes = [Note("ambiguous letters or gaps were read as N", whole.ambiguous)]
+    notes = [ambiguous_note(whole.ambiguous)]
     profile = read_profile(headers, lengths, label)
     weights = read_weights(headers, label) if header_weights and profile is None else None
     names = locations = None

@@ -14,7 +14,7 @@ from ..kernels.names import pack
 from ..model.sequences import Locations, Note, Sequences
 from ..model.trimming import trimmed
 from . import selection
-from .fasta import as_codes, assemble
+from .fasta import Piece, ambiguous_note, as_codes, assemble
 from .input_options import INPUT_OPTIONS, WHOLE, InputOptions
 from .names import UniqueNames, line_spans
 from .sources import Opened, SequenceSource, label_of, open_source
@@ -103,7 +103,7 @@ def read_inputs(
 
 
 def stream_sequences(
-    source: SequenceSource, overlap: int, block_bases: int = BLOCK_BASES, **options: Any
+    source: SequenceSource, overlap: int | None, block_bases: int = BLOCK_BASES, **options: Any
 ) -> Iterator[Block]:
     """`read_sequences` in bounded memory. Peaks, and input that is to be selected, come whole."""
     reader, label = Reader.taking(options), label_of(source)
@@ -111,11 +111,26 @@ def stream_sequences(
         raise OptionError(f"there is no option {', '.join(options)}")
     opened = reader.open(source)
     if isinstance(opened, Iterator) and replace(reader.options, soft_mask=False) == InputOptions():
-        names = UniqueNames()
-        yield from cut_blocks(opened, label, names, overlap, block_bases)
-        log_notes([names.note], label)
+        names, ambiguous = UniqueNames(), []
+
+        def counted(piece: Piece) -> Piece:
+            ambiguous.append(piece.ambiguous)
+            return piece
+
+        yield from cut_blocks(map(counted, opened), label, names, overlap, block_bases)
+        log_notes([ambiguous_note(sum(ambiguous)), names.note], label)
     else:
         yield Block(reader.read(opened, label, reader.options))
+
+
+def stream_records(source: SequenceSource, bases: int, **options: Any) -> Iterator[Sequences]:
+    """What `read_sequences` keeps, as whole records of about `bases` bases at a time."""
+    label, read, kept = label_of(source), 0, 0
+    for block in stream_sequences(source, None, bases, **options):
+        usable = selection.not_blank(block.sequences)
+        read, kept = read + len(block.sequences), kept + len(usable)
+        yield usable
+    log_notes([selection.blank_note(read, kept, label)], label)
 
 
 def log_notes(notes: Iterable[Note], label: str) -> None:

@@ -34,13 +34,22 @@ def without_blacklisted(sequences: Sequences, blacklist: "Peaks", label: str) ->
 
 def without_blanks(sequences: Sequences, label: str) -> Sequences:
     """Drops what has no A, C, G or T."""
-    blank = blanks(sequences.codes, sequences.offsets)
-    if not blank:
+    usable = not_blank(sequences)
+    if usable is sequences:
         return sequences
-    if len(blank) == len(sequences):
+    return noted(usable, blank_note(len(sequences), len(usable), label))
+
+
+def not_blank(sequences: Sequences) -> Sequences:
+    blank = blanks(sequences.codes, sequences.offsets)
+    return sequences.take(np.delete(np.arange(len(sequences)), blank)) if blank else sequences
+
+
+def blank_note(read: int, kept: int, label: str) -> Note:
+    """Raises if nothing was kept."""
+    if not kept:
         raise InputError(f"{label}: no sequence has an A, C, G or T that is not masked")
-    note = Note("sequences that are empty or all N were dropped", len(blank), dropped=True)
-    return noted(sequences.take(np.delete(np.arange(len(sequences)), blank)), note)
+    return Note("sequences that are empty or all N were dropped", read - kept, dropped=True)
 
 
 def with_coverage(sequences: Sequences, options: InputOptions, label: str) -> Sequences:

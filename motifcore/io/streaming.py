@@ -29,9 +29,16 @@ class Block:
 
 
 def cut_blocks(
-    pieces: Iterable[Piece], label: str, names: UniqueNames, overlap: int, bases: int = BLOCK_BASES
+    pieces: Iterable[Piece],
+    label: str,
+    names: UniqueNames,
+    overlap: int | None,
+    bases: int = BLOCK_BASES,
 ) -> Iterator[Block]:
-    """Blocks of about `bases` bases. The parts of a cut record share `overlap` bases."""
+    """Blocks of about `bases` bases. The parts of a cut record share `overlap` bases.
+
+    With an `overlap` of None, no record is cut.
+    """
     name: str | None = None  # of a record that has been cut
     start = repeated = 0
 
@@ -60,14 +67,15 @@ def cut_blocks(
     for piece in pieces:
         held.append(piece)
         size += len(piece.bases) + len(piece.headers)
-        if size < bases + overlap:
+        if size < bases + (overlap or 0) or (overlap is None and not len(piece.starts)):
             continue
-        whole = join_pieces(held)
+        whole = join_pieces(held, size)
+        held = [whole]
         if len(whole.starts) > 1:
             end = int(whole.starts[-1])
             yield block(whole, len(whole.starts) - 1, end, cut=False)
             name, start, repeated = None, 0, 0
-        elif len(whole.bases) > bases + overlap:
+        elif overlap is not None and len(whole.bases) > bases + overlap:
             part = block(whole, 1, len(whole.bases), cut=True)
             yield part
             end = len(whole.bases) - overlap
@@ -77,5 +85,6 @@ def cut_blocks(
         header = whole.headers[whole.headers.rfind(b"\n", 0, -1) + 1 :]
         held = [Piece(whole.bases[end:], header, np.zeros(1, np.int64))]
         size = len(held[0].bases)
-    whole = join_pieces(held)
+    whole = join_pieces(held, size)
+    held.clear()
     yield block(whole, len(whole.starts), len(whole.bases), cut=False)

@@ -39,8 +39,8 @@ class Windows:
         """As bedtools names them, one a line."""
         starts, reverse = self.starts[rows], self.strands[rows] < 0
         contigs, strands = (self._names, self.contigs.numbers[rows]), (_STRANDS, reverse)
-        columns = [contigs, starts, starts + self.lengths[rows], strands]
-        return format_rows(columns, [b":", b"-", b"", b"\n"])
+        ends = starts + self.lengths[rows]
+        return format_rows([contigs, starts, ends, strands], [b":", b"-", b"", b"\n"])
 
     @cached_property
     def _names(self) -> Cells:

@@ -36,14 +36,27 @@ ctypedef struct Walk:
     uint64_t random
 
 
+cdef inline uint64_t next_bits(uint64_t* random) noexcept nogil:
+    """The high half of a congruential generator, which takes fewer steps than SplitMix64."""
+    random[0] = random[0] * 6364136223846793005ULL + 1
+    return random[0] >> 32
+
+
+cdef void mc_permute(uint8_t* codes, int64_t length, uint64_t random) noexcept nogil:
+    """Single bases need no graph: any order will do."""
+    cdef int64_t i, other
+    for i in range(1, length):
+        other = next_bits(&random) * (i + 1) >> 32
+        codes[i], codes[other] = codes[other], codes[i]
+
+
 cdef inline uint64_t draw_edge(const uint64_t* vertex, uint64_t* random) noexcept nogil:
-    """The base that a random edge adds, by the high half of a congruential generator.
+    """The base that a random edge adds.
 
     The factor is odd, so `point` is a multiple of 2^32 only where no edge is left. Only then do the
     borders' lowest bits count, and they hold the vertex's last edge.
     """
-    random[0] = random[0] * 6364136223846793005ULL + 1
-    cdef uint64_t point = (random[0] >> 32 | 1) * vertex[3]
+    cdef uint64_t point = (next_bits(random) | 1) * vertex[3]
     return <uint64_t>(point >= vertex[0]) + (point >= vertex[1]) + (point >= vertex[2])
 
 
@@ -156,7 +169,9 @@ def shuffle(uint8_t[::1] codes, const int64_t[::1] lengths, int klet, uint64_t s
             while start < limit:
                 unknown = <uint8_t*>memchr(&codes[start], 4, limit - start)
                 end = limit if unknown == NULL else unknown - &codes[0]
-                if end - start > klet:
+                if klet == 1:
+                    mc_permute(&codes[start], end - start, mc_stream(stream, start - origin))
+                elif end - start > klet:
                     walks[count].random = mc_stream(stream, start - origin)
                     mc_start_walk(&walks[count], &codes[start], end - start, klet)
                     count += 1

@@ -100,6 +100,7 @@ class _Effects:
             yield from self._tables_of(alleles, step, workers)
             if is_last:
                 return
+            del chunk, alleles  # or two chunks would be held at once
 
     def _tables_of(self, alleles: Alleles, step: int, workers: Workers) -> Iterator[Table]:
         for spans in list(rounds(len(alleles.variants), step)) or [[(0, 0)]]:

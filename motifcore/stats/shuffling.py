@@ -35,13 +35,10 @@ def shuffle(
     return result
 
 
-def shuffled_part(
-    sequences: Sequences, first: int, last: int, copy: int, klet: int, seed: int
-) -> Codes:
-    """The codes that `shuffle` gives one copy of the sequences [first, last)."""
-    codes = sequences.codes[sequences.offsets[first] : sequences.offsets[last]].copy()
-    row = copy * len(sequences) + first
-    shuffling.shuffle(codes, sequences.lengths[first:last], klet, seed % 2**64, row)
+def shuffled_part(codes: Codes, lengths: Ints, klet: int, seed: int, row: int) -> Codes:
+    """The codes that `shuffle` gives some sequences, if the first is that row of its result."""
+    codes = codes.copy()
+    shuffling.shuffle(codes, lengths, klet, seed % 2**64, row)
     return codes
 
 

@@ -5,6 +5,7 @@ from helpers import cli, random_sequences, write_fasta
 import motifcore
 from motifcore import Background, InputError, OptionError, Sequences
 from motifcore.pipeline.datasets import open_dataset
+from motifcore.pipeline.shuffles import write_shuffles
 
 AT_RICH = Sequences.from_codes(
     np.random.default_rng(0).choice(4, (200, 90), p=[0.4, 0.1, 0.1, 0.4])
@@ -73,9 +74,16 @@ def test_the_shuffle_command_names_each_copy(tmp_path):
     assert all(sorted(text) == sorted("ACGTTGCANAC") and text[8] == "N" for text in texts)
 
 
-def test_the_shuffle_command_writes_what_the_function_returns(tmp_path, monkeypatch):
+@pytest.mark.parametrize("copies", [1, 3])
+def test_the_shuffle_command_writes_what_the_function_returns(
+    tmp_path, monkeypatch, caplog, copies
+):
     monkeypatch.setattr("motifcore.pipeline.shuffles.WRITTEN_BASES", 100)
-    sequences = random_sequences(range(20, 90), unknown=0.02)
-    path = write_fasta(tmp_path / "in.fa", sequences)
-    done = cli("shuffle", path, "--copies", 3, "--klet", 4, "--seed", 5, "--threads", 2)
-    assert done.stdout.split()[1::2] == list(motifcore.shuffle(sequences, 4, 3, 5))
+    monkeypatch.setattr("motifcore.io.text.BLOCK_BYTES", 70)
+    usable = list(random_sequences([*range(20, 90), 900, 30], unknown=0.02))
+    path = write_fasta(tmp_path / "in.fa", ["N" * 300, *usable[:9], "", "RY", *usable[9:]])
+    write_shuffles(path, tmp_path / "out.fa", 4, copies, seed=5, threads=2)
+    expected = motifcore.shuffle(motifcore.Sequences.from_strings(usable), 4, copies, 5)
+    assert (tmp_path / "out.fa").read_text().split()[1::2] == list(expected)
+    assert "2 ambiguous" in caplog.text
+    assert "3 sequences that are empty" in caplog.text
