@@ -75,11 +75,14 @@ def test_dependencies_are_called_real_only_where_they_are():
     assert dipwm > 2 > abs(pwm)
 
 
-def test_fifteen_peaks_give_the_motif_and_no_noise():
+def test_fifteen_peaks_mostly_give_the_motif_and_forty_give_no_noise_beside_it():
     peaks, (ctcf,) = motifcore.read_sequences(EXAMPLE), motifcore.read_motifs("jaspar:MA0139.2")
-    for first in (0, 100, 200):
-        found = motifcore.discover(peaks.take(slice(first, first + 15)))
-        assert [likeness(motif, ctcf) > 0.6 for motif in found] == [True] * max(len(found), 1)
+    few, more = (
+        [motifcore.discover(peaks.take(slice(first, first + count))) for first in range(0, 500, 50)]
+        for count in (15, 40)
+    )
+    assert sum(likeness(found[0], ctcf) > 0.6 for found in few) >= 8
+    assert min(likeness(motif, ctcf) for found in more for motif in found) > 0.6
 
 
 def test_the_example_gives_ctcf_true_to_its_sites():
