@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -16,6 +17,8 @@ def read_bigwig(
     source: Source, names: list[str], contigs: Ints, starts: Ints, ends: Ints
 ) -> Singles:
     """The heights of the intervals, end to end. Interval k is on `names[contigs[k]]`."""
+    if find_spec("pybigtools") is None:
+        raise InputError(f"{describe(source)}: reading bigWig needs: pip install pybigtools")
     request = pickle.dumps((source, names, contigs, starts, ends))
     command = [sys.executable, "-P", "-m", __name__]
     child = subprocess.run(command, input=request, capture_output=True, check=False)

@@ -1,4 +1,5 @@
 import gzip
+import sys
 
 import numpy as np
 import pytest
@@ -211,8 +212,7 @@ def test_peaks_and_controls_share_the_wider_window_but_not_top(save, genome):
 def test_coverage_gives_a_profile_in_each_peaks_direction(read, save, tmp_path, kind):
     steps = [("1", 0, 11, 1.0), ("1", 12, 13, 2.5), ("1", 13, 14, -1.0), ("7", 0, 99, 9.0)]
     if kind == "bigWig":
-        import pybigtools
-
+        pybigtools = pytest.importorskip("pybigtools")
         pybigtools.open(str(tmp_path / "a.bw"), "w").write({"1": 5000, "7": 99}, iter(steps))
         track = (tmp_path / "a.bw").rename(tmp_path / "track")
     else:
@@ -228,9 +228,14 @@ def test_coverage_gives_a_profile_in_each_peaks_direction(read, save, tmp_path, 
         read("chr1 500 600", coverage=track)
 
 
-def test_a_bigwig_that_aborts_its_reader_is_a_one_line_error(save, genome, tmp_path):
-    import pybigtools
+def test_bigwig_without_its_library_says_what_to_install(read, save, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pybigtools", None)
+    with pytest.raises(InputError, match="pip install pybigtools"):
+        read(NARROW, coverage=save(b"\x26\xfc\x8f\x88", "a.bw"))
 
+
+def test_a_bigwig_that_aborts_its_reader_is_a_one_line_error(save, genome, tmp_path):
+    pybigtools = pytest.importorskip("pybigtools")
     pybigtools.open(str(tmp_path / "a.bw"), "w").write({"chr1": 5000}, iter([("chr1", 0, 99, 1.5)]))
     damaged = bytearray((tmp_path / "a.bw").read_bytes())
     index = int.from_bytes(damaged[24:32], "little")
