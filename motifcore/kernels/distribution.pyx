@@ -33,16 +33,16 @@ cdef class Steps:
 
 cdef int64_t mc_gather_edges(
     const double** sources, const int64_t* used, const double* costs, const double* chances,
-    double step, int64_t bins, double* target,
+    double step, int64_t first, int64_t bins, double* target,
 ) noexcept nogil:
-    """Sum four shifted sources into `target`, in one pass. Returns the number of bins in use.
+    """Sum four shifted sources into `target`, in one pass. Returns the end of the bins in use.
 
-    Every array has a block of zeros before its first bin and after its last one in use.
+    They begin at `first`, and every array has a block of zeros before and after them.
     """
     cdef int64_t[4] shifts, ends
     cdef const double* parts[4]
-    cdef double first = chances[0], second = chances[1], third = chances[2], fourth = chances[3]
-    cdef int64_t i, start = 0, reach = 0
+    cdef double a = chances[0], b = chances[1], c = chances[2], d = chances[3]
+    cdef int64_t i, start = first, reach = 0
     cdef int edge
     for edge in range(4):
         shifts[edge] = ends[edge] = 0
@@ -52,31 +52,51 @@ cdef int64_t mc_gather_edges(
             reach = max(reach, ends[edge])
     while start < reach:
         for edge in range(4):
-            parts[edge] = sources[edge] + (
-                start - shifts[edge] if shifts[edge] - BLOCK < start < ends[edge] else -BLOCK
-            )
+            parts[edge] = sources[edge] - BLOCK
+            if first + shifts[edge] - BLOCK < start < ends[edge]:
+                parts[edge] = sources[edge] + start - shifts[edge]
         for i in range(BLOCK):
-            target[start + i] = (
-                first * parts[0][i] + second * parts[1][i]
-                + third * parts[2][i] + fourth * parts[3][i]
-            )
+            target[start + i] = a * parts[0][i] + b * parts[1][i] + c * parts[2][i] + d * parts[3][i]
         start += BLOCK
     memset(target + reach, 0, BLOCK * sizeof(double))
     return reach
 
 
+cdef int64_t mc_longest_shift(
+    const double* costs, int count, double step, int64_t bins
+) noexcept nogil:
+    cdef int64_t edge, longest = 0
+    for edge in range(count):
+        if costs[edge] / step + 0.5 < bins:
+            longest = max(longest, <int64_t>(costs[edge] / step + 0.5))
+    return longest
+
+
+cdef int64_t mc_pool(double* masses, int64_t first, int64_t cut, int64_t reach) noexcept nogil:
+    """Move the bins from `first` up to `cut` into that one. Returns the new `reach`."""
+    cdef double total = 0
+    cdef int64_t i
+    for i in range(first, min(cut + 1, reach)):
+        total += masses[i]
+    memset(masses + cut - BLOCK, 0, (BLOCK if cut < reach else 2 * BLOCK + 1) * sizeof(double))
+    masses[cut] = total
+    return max(reach, cut + 1) if reach else 0
+
+
 def grid_tail(
-    const double[:, :, ::1] costs, const double[:, :, ::1] chances, double step, int64_t bins
+    const double[:, :, ::1] costs, const double[:, :, ::1] chances, double step, int64_t bins,
+    double nearest=0,
 ):
     """Round each cost to a multiple of `step`, and keep totals below `bins` steps.
 
-    Returns the totals that occur in state 0, rising, beside the chance of at most each.
+    Returns the totals that occur in state 0, rising, beside the chance of at most each. Prefixes
+    that are sure to end below `nearest` are pooled, so only the totals from there up are right.
     """
     cdef int row, state, edge, rows = costs.shape[0], states = costs.shape[1]
     cdef int64_t[4] reach = [1, 0, 0, 0]
     cdef int64_t[4] used
     cdef const double* sources[4]
-    cdef int64_t i, count = 0
+    cdef int64_t i, count = 0, first = 0, cut = <int64_t>min(max(nearest / step, 0), bins - 1)
     cdef double mass, total = 0
     cdef double[:, :, ::1] masses = np.empty((2, states, bins + 2 * BLOCK))
     tail = np.empty((bins, 2))
@@ -86,15 +106,24 @@ def grid_tail(
             memset(&masses[i % 2, i // 2, 0], 0, (2 * BLOCK + 1) * sizeof(double))
         masses[0, 0, BLOCK] = 1
         for row in range(rows):
+            cut -= mc_longest_shift(&costs[row, 0, 0], 4 * states, step, bins)
+        for row in range(rows):
             for edge in range(4):
                 sources[edge] = &masses[row % 2, edge % states, BLOCK]
                 used[edge] = reach[edge % states]
             for state in range(states):
                 reach[state] = mc_gather_edges(
-                    sources, used, &costs[row, state, 0], &chances[row, state, 0], step, bins,
-                    &masses[1 - row % 2, state, BLOCK],
+                    sources, used, &costs[row, state, 0], &chances[row, state, 0], step, first,
+                    bins, &masses[1 - row % 2, state, BLOCK],
                 )
-        for i in range(reach[0]):
+            cut += mc_longest_shift(&costs[row, 0, 0], 4 * states, step, bins)
+            if cut > 0:
+                for state in range(states):
+                    reach[state] = mc_pool(
+                        &masses[1 - row % 2, state, BLOCK], first, cut, reach[state]
+                    )
+                first = cut
+        for i in range(first, reach[0]):
             mass = masses[rows % 2, 0, BLOCK + i]
             total += mass
             entries[count, 0], entries[count, 1] = i * step, total

@@ -135,9 +135,10 @@ def _tails(
         yield _listed(chain, nearest, limit, capacity)
     step = GRID_STEP
     while limit > step * MAX_BINS:  # very low weights must not coarsen the scores above them
-        yield replace(_on_grid(chain, step * MAX_BINS, step), limit=step * MAX_BINS)
+        if nearest < (end := step * MAX_BINS):
+            yield replace(_on_grid(chain, nearest, end, step), limit=end)
         step *= 10
-    yield _on_grid(chain, limit, step)
+    yield _on_grid(chain, nearest, limit, step)
     if budget:
         capacity = max(int(budget.megabytes * 2**20 / BYTES_PER_HALF), 4)
         yield _listed(chain, nearest, limit, capacity)
@@ -170,10 +171,11 @@ def _rounded(chain: WordChain, step: float, limit: float) -> tuple[WordChain, fl
     return replace(chain, costs=costs), float(least), float(most)
 
 
-def _on_grid(chain: WordChain, limit: float, step: float) -> _Tail:
+def _on_grid(chain: WordChain, nearest: float, limit: float, step: float) -> _Tail:
     rounded, least, most = _rounded(chain, step, limit)
-    bins = int((limit + 2 * (most - least)) / step) + 3
-    words = grid_tail(rounded.costs, chain.chances, step, bins)
+    margin = 2 * (most - least) + 3 * step
+    bins = int((limit + margin) / step)
+    words = grid_tail(rounded.costs, chain.chances, step, bins, nearest - margin)
     return _Tail(Halves([WHOLE_WORD], [words]), np.inf, step, least, most)
 
 

@@ -49,6 +49,16 @@ def test_each_stage_of_refinement_encloses_the_truth(monkeypatch, letters):
     assert gaps[0] > gaps[1] > gaps[2] == 0
 
 
+@pytest.mark.parametrize(("letters", "barred"), [(4, 0), (4, 0.1), (16, 0), (16, 0.1)])
+def test_a_question_alone_gets_the_answer_that_it_gets_among_others(letters, barred):
+    chain = word_chain(random_weights(26, letters, barred), BACKGROUNDS[0])
+    wanted = np.array([1e-30, 1e-4, 1e-2])
+    together = thresholds_of(chain, wanted)
+    for row in (1, 2):
+        np.testing.assert_allclose(thresholds_of(chain, wanted[[row]]), together[[row]])
+        np.testing.assert_allclose(pvalues_of(chain, together[[row], 0]), together[[row], 1:])
+
+
 def test_refinement_stops_at_its_time_limit():
     chain = word_chain(random_weights(19, 4), BACKGROUNDS[0])
     [[_, low, high]] = pvalues_of(chain, np.zeros(1), Budget(seconds=1e-9))
