@@ -1,19 +1,15 @@
 """Fields of text as spans of its bytes, and their values, without an object for each field."""
 
 from cpython.unicode cimport PyUnicode_DecodeUTF8
-from libc.math cimport NAN
+from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memchr, memcmp, memset
 
+from .decimals cimport is_digit, read_decimal
 from .spans cimport check_spans, eight_bytes, fingerprint
 
 import numpy as np
 
-
-cdef extern from "Python.h":
-    # Unlike strtod, it ignores the locale.
-    double PyOS_string_to_double(const char*, char**, void*)
-    void PyErr_Clear()
 
 cdef extern from *:
     int lowest_bit "__builtin_ctzll"(uint64_t bits) noexcept nogil
@@ -24,10 +20,6 @@ cdef enum:
 
 cdef inline bint is_blank(uint8_t byte) noexcept nogil:
     return byte <= 32
-
-
-cdef inline bint is_digit(uint8_t byte) noexcept nogil:
-    return 48 <= byte <= 57
 
 
 cdef inline bint all_digits(const uint8_t* text, int64_t start, int64_t end) noexcept nogil:
@@ -158,32 +150,13 @@ def column(
     return chosen
 
 
-cdef double read_number(const char* text, int64_t start, int64_t end) noexcept:
-    cdef int64_t i, digits = 0, scale = 1, first = start + (start < end and text[start] == b"-")
-    cdef bint past_point = False
-    cdef char* stop
-    cdef double value
-    # Digits below 2^53 and a power of ten are exact doubles, so their quotient is rounded rightly.
-    if 0 < end - first <= 18 and is_digit(text[first]):
-        for i in range(first, end):
-            if is_digit(text[i]):
-                digits = 10 * digits + text[i] - 48
-                scale *= 10 if past_point else 1
-            elif text[i] == b"." and not past_point:
-                past_point = True
-            else:
-                break
-        else:
-            if digits >> 53 == 0:
-                return <double>digits / (scale if first == start else -scale)
-    if start == end or not (is_digit(text[start]) or text[start] in b"+-.iI"):
+cdef double infinity(const char* text, int64_t size) except? -1:
+    """Peak callers write -log P as inf. Any other word is NaN."""
+    cdef bint negative = text[0] == c"-"
+    if size < 3 or text[negative] | 32 != c"i":
         return NAN
-    if end - start == 1:  # a strand or a dot, for which the parser would make an exception
-        return NAN
-    value = PyOS_string_to_double(text + start, &stop, NULL)
-    if stop == text + start:
-        PyErr_Clear()
-    return value if stop == text + end else NAN
+    word = text[negative:size].lower()
+    return (-INFINITY if negative else INFINITY) if word in (b"inf", b"infinity") else NAN
 
 
 def numbers(bytes text, const int64_t[:, ::1] spans):
@@ -191,9 +164,12 @@ def numbers(bytes text, const int64_t[:, ::1] spans):
     check_spans(text, spans)
     values = np.empty(spans.shape[0])
     cdef double[::1] value = values
-    cdef int64_t i
+    cdef const char* data = text
+    cdef int64_t i, start
     for i in range(spans.shape[0]):
-        value[i] = read_number(text, spans[i, 0], spans[i, 1])
+        start = spans[i, 0] + (data[spans[i, 0]] == c"+")
+        if read_decimal(data + start, &value[i]) != data + spans[i, 1]:
+            value[i] = infinity(data + start, spans[i, 1] - start)
     return values
 
 

@@ -1,11 +1,10 @@
 """The text of a motif file as lines, with its rows of plain numbers already read."""
 
-from cpython.conversion cimport PyOS_string_to_double
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
-from libc.stdint cimport uint64_t
 from libc.string cimport memchr, memcpy, memmove
 from numpy cimport NPY_ARRAY_WRITEABLE, PyArray_CLEARFLAGS, import_array
 
+from .decimals cimport read_decimal
 from .small_matrices cimport cell, new_matrix
 
 import numpy as np
@@ -13,11 +12,6 @@ import numpy as np
 import_array()
 
 
-cdef enum:
-    MAX_DIGITS = 19  # that cannot overflow 64 bits
-
-cdef double[MAX_DIGITS + 1] POWERS_OF_TEN
-POWERS_OF_TEN = [float(f"1e{power}") for power in range(MAX_DIGITS + 1)]
 cdef const char* LABELS = b"ACGT"
 
 ctypedef struct Dialect:
@@ -28,38 +22,6 @@ ctypedef struct Dialect:
 
 class LongLineError(ValueError):
     """Its argument is the line's number."""
-
-
-cdef inline bint is_digit(char character) noexcept nogil:
-    return c"0" <= character <= c"9"
-
-
-cdef inline const char* read_number(const char* start, double* value) noexcept:
-    """Read a decimal exactly as `float` does. Returns its end, or NULL if there is none."""
-    cdef const char* cursor = start + (start[0] == c"-")
-    cdef uint64_t mantissa = 0
-    cdef Py_ssize_t digits = 0, decimals = 0
-    cdef char* end
-    while is_digit(cursor[0]):
-        mantissa = 10 * mantissa + (cursor[0] - c"0")
-        cursor += 1
-        digits += 1
-    if cursor[0] == c".":
-        cursor += 1
-        while is_digit(cursor[0]):
-            mantissa = 10 * mantissa + (cursor[0] - c"0")
-            cursor += 1
-            decimals += 1
-    if not digits + decimals:
-        return NULL
-    if digits + decimals > MAX_DIGITS or mantissa >> 53 or cursor[0] | 32 == c"e":
-        value[0] = PyOS_string_to_double(start, &end, NULL)
-        return end
-    # Both are exact, so their quotient is rounded once.
-    value[0] = <double><long long>mantissa / POWERS_OF_TEN[decimals]
-    if start[0] == c"-":
-        value[0] = -value[0]
-    return cursor
 
 
 cdef Py_ssize_t read_row(
@@ -79,7 +41,7 @@ cdef Py_ssize_t read_row(
         elif dialect.has_consensus and c"a" <= cursor[0] | 32 <= c"z" and cursor + 1 == end:
             return count
         else:
-            cursor = read_number(cursor, values + count)
+            cursor = read_decimal(cursor, values + count)
             count += 1
         if not cursor or not (cursor == end or dialect.is_blank[<unsigned char>cursor[0]]):
             return 0

@@ -1,9 +1,9 @@
 """Finding sequences that are equal, or share a long word as overlapping peaks and repeats do."""
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy
 
 from .random cimport mc_scramble
+from .spans cimport fingerprint
 
 import numpy as np
 
@@ -67,20 +67,11 @@ def overlap_groups(const uint8_t[::1] codes, const int64_t[::1] offsets):
 
 
 def fingerprints(const uint8_t[::1] codes, const int64_t[::1] offsets):
-    """A 64-bit hash of each sequence. Two of a million share one by chance once in 10^7 sets."""
+    """A 63-bit hash of each sequence. Two of a million share one by chance once in 10^7 sets."""
     hashes = np.empty(offsets.shape[0] - 1, np.uint64)
     cdef uint64_t[::1] view = hashes
-    cdef uint64_t state, bases
-    cdef int64_t sequence, at, end
+    cdef int64_t row
     with nogil:
-        for sequence in range(view.shape[0]):
-            at, end = offsets[sequence], offsets[sequence + 1]
-            state = end - at
-            while at + 8 <= end:
-                memcpy(&bases, &codes[at], 8)
-                state, at = mc_scramble(state) ^ bases, at + 8
-            bases = 0
-            for at in range(at, end):
-                bases = bases << 8 | codes[at]
-            view[sequence] = mc_scramble(mc_scramble(state) ^ bases)
+        for row in range(view.shape[0]):
+            view[row] = fingerprint(&codes[offsets[row]], offsets[row + 1] - offsets[row])
     return hashes

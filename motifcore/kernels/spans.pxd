@@ -3,6 +3,8 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
+from .random cimport mc_scramble
+
 
 cdef inline int check_spans(bytes text, const int64_t[:, ::1] spans) except -1:
     cdef int64_t i, size = len(text)
@@ -18,11 +20,6 @@ cdef inline uint64_t eight_bytes(const uint8_t* text) noexcept nogil:
     return word
 
 
-cdef inline uint64_t mixed(uint64_t value) noexcept nogil:
-    value = (value ^ value >> 32) * 0xBF58476D1CE4E5B9ULL
-    return (value ^ value >> 29) * 0x94D049BB133111EBULL
-
-
 cdef inline uint64_t fingerprint(const uint8_t* text, int64_t size) noexcept nogil:
     """A hash that is never 0. Its last word may overlap the one before."""
     cdef uint64_t value = size * 0x9E3779B97F4A7C15ULL, last = 0
@@ -32,7 +29,6 @@ cdef inline uint64_t fingerprint(const uint8_t* text, int64_t size) noexcept nog
             last = last << 8 | text[i]
     else:
         for i in range(0, size - 8, 8):
-            value = mixed(value ^ eight_bytes(text + i))
+            value = mc_scramble(value ^ eight_bytes(text + i))
         last = eight_bytes(text + size - 8)
-    value = mixed(value ^ last)
-    return (value ^ value >> 32) | 1ULL << 63
+    return mc_scramble(value ^ last) | 1ULL << 63
