@@ -21,7 +21,8 @@ def _ours(row: Row, backends: list[str], peers: list[Contender]) -> list[Contend
     """Our command and our call; under other backends, only the kind that a peer races."""
     call = Call(row.call) if row.call and isinstance(row.call, str) else row.call
     ours = [Contender("motifcore", job, is_ours=True) for job in (row.command, call) if job]
-    raced = [each for each in ours if any(peer.is_call == each.is_call for peer in peers)]
+    kinds = {peer.is_call for peer in peers if peer.judges}
+    raced = [each for each in ours if each.is_call in kinds]
     return ours + [
         Contender(f"motifcore, {backend}", each.job, is_ours=True, backend=backend)
         for backend in backends
@@ -29,15 +30,19 @@ def _ours(row: Row, backends: list[str], peers: list[Contender]) -> list[Contend
     ]
 
 
-def _peer(peer: Peer, row: Row, paths: dict[str, str], peer_python: str) -> Contender:
-    job, python = peer.job, peer_python if peer.needs else sys.executable
-    if row.tiny and isinstance(job, str):
-        setup = (
-            f"from bench.timed_call import as_function; job = as_function({filled(job, paths)!r}); "
-            f"start = as_function('{peer.program} --version', must_succeed=False)"
-        )
-        job, python = Call("job()", setup, "start()"), peer_python
-    return Contender(peer.name, job, False, python, once=peer.slow, races_backends=not peer.ours)
+def _rivals(peer: Peer, row: Row, paths: dict[str, str], peer_python: str) -> list[Contender]:
+    """The peer; on a tiny row, a command both as it is and without its start-up."""
+    python = peer_python if peer.needs else sys.executable
+    rival = Contender(peer.name, peer.job, False, python, once=peer.slow)
+    rival.races_backends = not peer.ours
+    if not (row.tiny and isinstance(peer.job, str)):
+        return [rival]
+    setup = (
+        f"from bench.timed_call import as_function; job = as_function({filled(peer.job, paths)!r});"
+        f"start = as_function('{peer.program} --version', must_succeed=False)"
+    )
+    rival.judges = False
+    return [rival, Contender(peer.name, Call("job()", setup, "start()"), False, peer_python)]
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -92,9 +97,9 @@ def main(
             else:
                 if not peer.ours:
                     notes["Peers"].add(f"{peer.name} {version}".strip())
-                rival = _peer(peer, row, paths, peer_python)
-                same_job = (rival.job, row.cores, *paths.items())
-                rivals.append(slow_peers.setdefault(same_job, rival) if peer.slow else rival)
+                for rival in _rivals(peer, row, paths, peer_python):
+                    same_job = (rival.job, rival.judges, row.cores, *paths.items())
+                    rivals.append(slow_peers.setdefault(same_job, rival) if peer.slow else rival)
         contenders = _ours(row, backends, rivals) + rivals
         measure(contenders, paths, cores[-row.cores :], repeats)
         if failed := [each for each in contenders if each.failure]:

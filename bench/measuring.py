@@ -34,6 +34,7 @@ class Contender:
     backend: str = ""
     once: bool = False
     races_backends: bool = True
+    judges: bool = True
     walls: list[float] = field(default_factory=list)
     megabytes: float = 0.0
     spent: float = 0.0

@@ -17,7 +17,8 @@ class Race(NamedTuple):
 
 
 def header(backends: Sequence[str]) -> str:
-    names = ["Job", "Input", "Command", "Call", "MB", "Peer", "Its time", "Ratio", *backends]
+    names = ["Job", "Input", "Command", "Call", "MB", "Peer", "Its time", "Ratio", "Whole"]
+    names += backends
     rule = ("---" if name in ("Job", "Input", "Peer") else "--:" for name in names)
     return f"{_line(names)}\n|{'|'.join(rule)}|"
 
@@ -31,6 +32,8 @@ def line(row: Row, contenders: Sequence[Contender], backends: Sequence[str]) -> 
         cells += [race.peer.label, _figure(race.peer.wall), _ratio(row, race)]
     else:
         cells += ["", "", ""]
+    whole = [each.wall / ours[0].wall for each in contenders if not each.judges]
+    cells.append(_times(min(whole)) if whole else "")
     for backend in backends:
         if race := _closest_race(contenders, backend):
             cells.append(f"{_figure(race.ours.wall)} ({_ratio(row, race)})")
@@ -60,15 +63,18 @@ def _closest_race(contenders: Sequence[Contender], backend: str) -> Race | None:
     races = [
         Race(next((each for each in ours if each.is_call == peer.is_call), ours[0]), peer)
         for peer in contenders
-        if not peer.is_ours and (peer.races_backends or not backend)
+        if not peer.is_ours and peer.judges and (peer.races_backends or not backend)
     ]
     return min(races, key=lambda race: race.ratio, default=None)
 
 
 def _ratio(row: Row, race: Race) -> str:
-    text = f"{race.ratio:.1f}" if race.ratio < 9.95 else f"{race.ratio:,.0f}"
-    text += "†" * race.ours.is_call
+    text = _times(race.ratio) + "†" * race.ours.is_call
     return f"**{text}**" if row.target and race.ratio < row.target else text
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:,.{2 if ratio < 0.095 else 1 if ratio < 9.95 else 0}f}"
 
 
 def _figure(seconds: float) -> str:

@@ -18,7 +18,7 @@ from ..plugin.contract import Evaluator
 from ..plugin.registry import registry
 from ..report import narrative
 from ..report.findings import Finding, Match
-from ..stats.naming import naming_matches
+from ..stats.naming import LOOSEST_EVALUE, naming_matches
 from ..stats.survey import Survey
 from ..stats.verdicts import gather_evidence, ranking, verdict
 from .datasets import open_dataset
@@ -31,7 +31,6 @@ from .results import FILES, REPORT, RunResult
 
 DEFAULT_OUTPUT = "motifcore_results"
 SHOWN_MATCHES = 3
-MATCH_EVALUE = 1.0
 
 
 @protected_inputs()
@@ -137,7 +136,7 @@ def _findings(
 def _matches(motifs: Sequence[Motif], known: Sequence[Motif], data: Dataset) -> list[list[Match]]:
     matches: list[list[Match]] = [[] for _ in motifs]
     found = naming_matches(motifs, known, data, SHOWN_MATCHES)
-    for row in found.take(found["evalue"] <= MATCH_EVALUE):
+    for row in found.take(found["evalue"] <= LOOSEST_EVALUE):
         target, turned = known[row["target_index"]].to_pwm(), row["strand"] == "-"
         facing = target.reverse_complement() if turned else target
         matches[row["query_index"]].append(Match(facing, -row["offset"], turned, row["evalue"]))

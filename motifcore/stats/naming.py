@@ -10,6 +10,7 @@ from ..model.table import Table
 from .recounting import Matches
 from .similarity import Metric, best_matches
 
+LOOSEST_EVALUE = 1.0  # a match that chance gives more often than this names nothing
 TIE = 4  # E-values within this factor hardly tell two matches apart
 MOST_TIES = 10
 CLEARLY_BETTER = 1.1  # times the log P-value of enrichment

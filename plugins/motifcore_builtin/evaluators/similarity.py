@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 import motifcore
 from motifcore import Dataset, Evaluation, Evaluator, Motif, option
 
@@ -30,14 +32,15 @@ class Similarity(Evaluator[SimilarityOptions]):
     def evaluate(
         self, motifs: Sequence[Motif], data: Dataset, options: SimilarityOptions
     ) -> Evaluation:
-        from motifcore.stats.naming import naming_matches
+        from motifcore.stats.naming import LOOSEST_EVALUE, naming_matches
 
         known = motifcore.read_motifs(os.fspath(options.database or "jaspar"), taxon=options.taxon)
         best = naming_matches(motifs, known, data, 1, options.metric)
         details = {f"best_match_{name}": best[name] for name in COLUMNS if name in best}
+        names = best["target_name"].astype(str)
         return Evaluation(
             {
-                "best_match": best["target_name"].astype(str),
+                "best_match": np.where(best["evalue"] <= LOOSEST_EVALUE, names, ""),
                 "best_match_id": best["target"].astype(str),
                 **details,
             }

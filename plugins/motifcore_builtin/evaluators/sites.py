@@ -60,9 +60,8 @@ class CentralityEvaluator(Evaluator[SiteOptions]):
         results = survey.each(
             motifs, lambda motif: (survey.centrality(motif), survey.position_curves(motif))
         )
-        origin = "centre" if data.peaks.summits is None and data.peaks.profile is None else "summit"
         figures = [
-            _position_figure(curves, result.sites, row, origin)
+            _position_figure(curves, result.sites, row)
             for row, (result, curves) in enumerate(results)
             if curves
         ]
@@ -105,15 +104,16 @@ class SpacingEvaluator(Evaluator[SpacingOptions]):
         return Evaluation(columns, figures)
 
 
-def _position_figure(curves: PositionCurves, peaks: int, row: int, origin: str) -> Figure:
+def _position_figure(curves: PositionCurves, peaks: int, row: int) -> Figure:
     distances, seen, chance, smoothing = curves
     return Figure(
         "Site position",
-        f"Distance from the peak {origin} (bp)",
+        "Distance from the peak centre (bp)",
         "Site probability",
         [Curve("Best sites", distances, seen), Curve("By chance", distances, chance)],
         row,
-        f"The best site in each of {peaks:,} peaks, averaged over {smoothing} bp.",
+        f"The best site in each of {peaks:,} peaks, averaged over {smoothing} bp. A peak's centre "
+        "is its summit, if it has one.",
     )
 
 
