@@ -1,4 +1,4 @@
-"""P-values by listing every word: the plain twin of kernels/distribution.pyx."""
+"""P-values by listing every word: the plain twin of kernels/distribution.pyx and grid.pyx."""
 
 import numpy as np
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..kernels.distribution import Steps, cheapest_words, grid_tail
+from ..kernels.distribution import Steps, cheapest_words
+from ..kernels.grid import grid_tail
 from ..model.background import UNIFORM, Background
 from .word_chain import TIE, WordChain, word_chain
 

@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
-from ..kernels.distribution import cheapest_words, grid_tail
+from ..kernels.distribution import cheapest_words
+from ..kernels.grid import grid_tail
 from ..kernels.word_halves import Halves
 from .distribution import EXACT_SCORES, SAME_PVALUE, zooming_grids
 from .word_chain import TIE, WordChain

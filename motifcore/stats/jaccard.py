@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..kernels.distribution import grid_tail
+from ..kernels.grid import grid_tail
 from ..kernels.shared_words import WordSet
 from ..model import hocomoco, matrices
 from ..model.background import UNIFORM
