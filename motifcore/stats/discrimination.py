@@ -13,8 +13,10 @@ from ..arrays import Bools, Floats, Singles
 from ..kernels.scoring import Matrix
 from ..kernels.shortlist import Shortlist
 from ..model.dataset import Dataset
+from ..model.matrices import marginals
 from ..model.sequences import Sequences
 from .minimise import minimise
+from .rare_pairs import PairScores
 from .site_context import PositionPrior
 
 CHUNK_BASES = 1 << 18
@@ -26,8 +28,9 @@ class Contest:
     """Peaks and controls as one set with labels. The `weights` of controls are negative, and sum
     to minus those of the peaks."""
 
-    def __init__(self, data: Dataset) -> None:
-        peaks, controls, self.data = data.peaks, data.controls, data
+    def __init__(self, data: Dataset, pair_scores: PairScores) -> None:
+        peaks, controls = data.peaks, data.controls
+        self.data, self.pair_scores = data, pair_scores
         self.sequences = Sequences.from_lengths(
             np.concatenate([peaks.codes, controls.codes]),
             np.concatenate([peaks.lengths, controls.lengths]),
@@ -52,7 +55,8 @@ class Round:
     """A contest reduced to the best windows of one matrix; good for matrices near that one."""
 
     def __init__(self, contest: Contest, weights: Floats, prior: PositionPrior) -> None:
-        self.contest, sequences, matrix = contest, contest.sequences, Matrix(weights)
+        self.contest, sequences = contest, contest.sequences
+        matrix = Matrix(contest.pair_scores.added_to(weights))
         reach = int(sequences.lengths.max() + np.abs(contest.centres).max()) + 256
         odds = prior.odds(np.arange(-reach, reach + 1))
         starts = reach - contest.centres + matrix.width // 2
@@ -72,11 +76,11 @@ class Round:
         rows, letters = start.shape
         sizes = np.abs(signed)
         total = float(sizes.sum()) + 1
-        self._words.loss(Matrix(start), np.zeros_like(signed))
+        self._loss(start, np.zeros_like(signed))
         intercept = -float(sizes @ self._words.latest_scores()) / total
         # The last parameter is the score of an average word. The plain intercept would have to
         # move with every weight, and make the descent crawl.
-        average = self._words.loss(Matrix(start + intercept / rows), -sizes)[1].ravel()
+        average = self._loss(start + intercept / rows, -sizes)[1].ravel()
         average /= average.sum() / rows or 1
         anchor, stiffness = pull.anchor.ravel(), np.repeat(pull.stiffness, letters)
 
@@ -85,7 +89,7 @@ class Round:
             return weights.reshape(rows, letters)
 
         def objective(point: Floats) -> tuple[float, Floats]:
-            loss, slopes = self._words.loss(Matrix(weights_at(point)), signed)
+            loss, slopes = self._loss(weights_at(point), signed)
             stretch, gradient = point[:-1] - anchor, np.empty_like(point)
             gradient[-1] = slopes[0].sum()  # each word adds its amount to every row
             gradient[:-1] = slopes.ravel() - gradient[-1] * average + stiffness * stretch
@@ -97,6 +101,10 @@ class Round:
         )
         point = np.append(start, intercept + start.ravel() @ average)
         return weights_at(minimise(objective, point, curvature, STEPS, TOLERANCE))
+
+    def _loss(self, weights: Floats, signed: Singles) -> tuple[float, Floats]:
+        loss, slopes = self._words.loss(Matrix(self.contest.pair_scores.added_to(weights)), signed)
+        return loss, slopes if slopes.shape == weights.shape else marginals(slopes)
 
     def _signed_weights(self, include: Bools | None) -> Singles:
         signed, weights = np.zeros(self._words.padded_count, np.float32), self.contest.weights

@@ -16,6 +16,7 @@ from .dependencies import chain_of, judge_dependencies
 from .discrimination import Contest, Pull, Round, centred
 from .em import fit_by_em
 from .fidelity import true_to_sites
+from .rare_pairs import PairScores
 from .recounting import Matches, without_sites
 from .repeats import without_repeats
 from .site_context import PositionPrior, Surroundings, rank_weights, surprise
@@ -49,10 +50,11 @@ def refine_in_turn(
     peak_count, refined = len(data.peaks), list[Motif]()
     data = data.thinned(FITTED_BASES, FITTED_PEAKS)
     widths, in_first = widths or WIDTHS, alternate_groups(data.peaks)
+    pair_scores = PairScores(data)
     for number, rough in enumerate(motifs, 1):
-        motif = _refined(rough, data, in_first, widths, discriminative=number == 1)
+        motif = _refined(rough, data, in_first, widths, pair_scores if number == 1 else None)
         if number == 1 and (apart := without_absorbed(motifs, motif, data)):
-            alone = _refined(rough, apart, alternate_groups(apart.peaks), widths, True)
+            alone = _refined(rough, apart, alternate_groups(apart.peaks), widths, pair_scores)
             motif = purer(motif, alone, rough)
         enrichment = Matches(motif.weights(), data).most_enriched()
         nsites = max(round(enrichment.peak_hits * peak_count / len(data.peaks)), 1)
@@ -65,17 +67,22 @@ def refine_in_turn(
 
 
 def _refined(
-    motif: Motif, data: Dataset, in_first: Bools, widths: range, discriminative: bool
+    motif: Motif, data: Dataset, in_first: Bools, widths: range, pair_scores: PairScores | None
 ) -> Motif:
-    """`in_first` flags the peaks of the first half, for what must be judged on unseen ones."""
+    """`in_first` flags the peaks of the first half, for what must be judged on unseen ones.
+
+    With `pair_scores` the fit is discriminative.
+    """
     sites = Matches(motif.weights(data.background), data).enriched_sites()
     if len(sites) < FEWEST_SITES:
         return motif
     around = Surroundings(data.peaks, sites, widths[-1])
     informative = matrices.normalised(around.counts[around.frame(widths, 0)] + 0.5)
     real, bits = judge_dependencies(informative, data, in_first)
-    if discriminative and len(sites) >= FEWEST_TO_DISCRIMINATE:
-        probabilities, pairs = _fit_to_discriminate(around, sites, data, in_first, widths)
+    if pair_scores and len(sites) >= FEWEST_TO_DISCRIMINATE:
+        probabilities, pairs = _fit_to_discriminate(
+            around, sites, data, in_first, widths, pair_scores
+        )
     else:
         fit = fit_by_em(informative, data, EM_STEPS)
         probabilities, pairs = fit.probabilities, chain_of(fit) * np.log(2)
@@ -91,7 +98,12 @@ def _refined(
 
 
 def _fit_to_discriminate(
-    around: Surroundings, sites: Sites, data: Dataset, in_first: Bools, widths: range
+    around: Surroundings,
+    sites: Sites,
+    data: Dataset,
+    in_first: Bools,
+    widths: range,
+    pair_scores: PairScores,
 ) -> tuple[Floats, Floats]:
     """Fit a wide frame, keep the columns that unseen peaks support, and fit those again."""
     room = int(np.median(data.peaks.lengths)) // 3
@@ -100,7 +112,7 @@ def _fit_to_discriminate(
     if data.peaks.weights is None:
         trend = rank_weights(len(data.peaks), sites)
         data = replace(data, peaks=replace(data.peaks, weights=trend))
-    contest, letters = Contest(data), data.background.letters
+    contest, letters = Contest(data, pair_scores), data.background.letters
 
     start = 0.6 * np.log((matrices.normalised(counts + letters) + 0.02) / letters)
     # The pull is toward 0, and hardest far from informative columns, where weight is mostly noise.

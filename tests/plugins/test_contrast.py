@@ -150,3 +150,13 @@ def test_a_gapped_motif_in_very_few_real_peaks_is_a_candidate(shared_data):
     folder = shared_data / "genome"
     found = motifcore.discover(folder / "peaks_sacCer3/Gal4.bed", genome=folder / "sacCer3.2bit")
     assert max(likeness(motif, soft("CGG" + "N" * 11 + "CCG")) for motif in found) > 0.75
+
+
+def test_a_rare_pair_does_not_outscore_the_consensus(shared_data):
+    folder = shared_data / "genome"
+    peaks, genome = folder / "peaks_hg19/FOSL2_A549.chr20.bed", folder / "hg19_chr20.fa.gz"
+    words = Sequences.from_strings(f"ATCAGTCAAGG{pair}ACTCATCTAGATCAGT" for pair in ("TG", "CG"))
+    pwm = motifcore.discover(peaks, genome=genome)[0]
+    for motif in (pwm, pwm.to_dipwm()):
+        common, rare = best_sites(motif.weights(), words).score
+        assert common > rare + 1
