@@ -79,6 +79,10 @@ def read_bounds(
         "the end precedes the start": ends >= starts,
         f"the end exceeds the limit of {MAX_POSITION:,}": ends <= MAX_POSITION,
     }
+    if b"E+" in lines.text:  # R's 1e+05 is exact
+        texts = map(str.__add__, lines.strings(start), lines.strings(end))
+        exact = np.array(["E+" not in text for text in texts], bool)
+        checks["a spreadsheet has rounded the coordinates"] = exact
     for problem, passed in checks.items():
         if not passed.all():
             raise refuse_line(lines, int(passed.argmin()), label, problem)

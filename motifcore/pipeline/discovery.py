@@ -18,6 +18,7 @@ from ..model.trimming import middles
 from ..plugin.contract import Algorithm, Search
 from ..plugin.registry import Configured, registry
 from ..stats.holdout import split
+from ..stats.recounting import facing_their_sites
 from ..stats.redundancy import distinct
 from ..stats.refinement import refine_in_turn
 from .datasets import open_dataset
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 DEFAULT_ALGORITHM = "contrast"
 MIN_WIDTH = 3
 LONG_PEAK, MIDDLE = 1_000, 300
-LONGEST_PEAK = 10_000_000
+LONGEST_PEAK, LONGEST_USUAL_PEAK = 10_000_000, 100_000
 
 Width: TypeAlias = int | str | tuple[int, int] | None
 Progress: TypeAlias = Callable[[str, float], None]
@@ -120,13 +121,14 @@ def find_motifs(
     else:
         motifs = candidates = _candidates(algorithm, request(data, "Searching"))
         if settings.holdout:
-            log.warning("too few separate peaks or controls to hold out, so motifs are untested")
+            log.warning("too few separate peaks or controls (60 of each), so motifs are untested")
             motifs = beating_controls(candidates, data)
         motifs = motifs[: settings.max_motifs]
     if settings.refine:
         motifs = refine_in_turn(motifs, data, widths)
+    motifs = [motifs[index] for index in distinct(motifs, data.both_strands)]
     return Discovery(
-        numbered([motifs[index] for index in distinct(motifs, data.both_strands)]),
+        numbered(facing_their_sites(motifs, data)),
         len(candidates),
         len(parts.held_out.peaks) if parts else 0,
     )
@@ -142,7 +144,11 @@ def _candidates(algorithm: Configured[Algorithm[Any]], search: Search) -> list[M
 
 def numbered(motifs: Sequence[Motif]) -> list[Motif]:
     return [
-        replace(motif, id=f"motif_{number}", name=motif.consensus)
+        replace(
+            motif,
+            id=f"motif_{number}",
+            name=motif.consensus + "_untested" * (motif.log10_evalue is None),
+        )
         for number, motif in enumerate(motifs, 1)
     ]
 
@@ -183,7 +189,9 @@ def _parse_widths(width: Width) -> range | None:
 
 def _fitting_widths(widths: range | None, data: Dataset) -> range | None:
     longest = int(data.peaks.lengths.max(initial=0))
-    if longest > LONGEST_PEAK:
+    if longest > LONGEST_PEAK or (
+        longest > LONGEST_USUAL_PEAK and np.median(data.peaks.lengths) > LONGEST_USUAL_PEAK
+    ):
         raise InputError(
             f"a sequence of {longest:,} bases is no peak; a genome goes after --genome"
         )

@@ -3,7 +3,6 @@
 import errno
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ..errors import OptionError
@@ -119,10 +118,7 @@ def _findings(
     site_limits = {name: value for name, value in testing.items() if name != "test"}
     evidence = gather_evidence(pwms, data, Survey(data, **site_limits))
     order = ranking(evidence)
-    motifs = [
-        motif if motif.log10_evalue is not None else replace(motif, name=f"{motif.name}_untested")
-        for motif in numbered([discovered[index] for index in order])
-    ]
+    motifs = numbered([discovered[index] for index in order])
     evidence = [evidence[index] for index in order]
     matches = _matches(motifs, known, data)
     tested = motifs[0].log10_evalue is not None

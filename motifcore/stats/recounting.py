@@ -1,5 +1,6 @@
 """A motif's sites, and the motif counted again from them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -17,6 +18,7 @@ from .hits import find_sites
 # Width only sets how lengths are allowed for. To rank motifs and place thresholds, one width will
 # do for all, and its test is kept for as long as the dataset lives.
 USUAL_WIDTH = 12
+STRAND_BASES, STRAND_Z = 100_000, 3
 _RANKING_TESTS: WeakKeyDictionary[Dataset, EnrichmentTest] = WeakKeyDictionary()
 
 
@@ -66,6 +68,18 @@ def recount(motif: Motif, data: Dataset) -> Motif:
     if not counts.any():
         return motif
     return replace(motif, matrix=counts, kind="counts", nsites=float(len(sites)), companion=None)
+
+
+def facing_their_sites(motifs: Sequence[Motif], data: Dataset) -> list[Motif]:
+    """Each motif, turned if clearly most of its sites are reversed, as they can be in RNA."""
+    if not (motifs and data.both_strands):
+        return list(motifs)
+    data, facing = data.thinned(STRAND_BASES), []
+    for motif in motifs:
+        strands = Matches(motif.weights(data.background), data).enriched_sites().strand
+        is_reversed = -int(strands.sum()) > STRAND_Z * len(strands) ** 0.5
+        facing.append(motif.reverse_complement() if is_reversed else motif)
+    return facing
 
 
 def without_sites(weights: Floats, threshold: float, data: Dataset) -> Dataset:

@@ -19,6 +19,7 @@ CENTRAL_LOG10_PVALUE = -2
 CLEARLY_CENTRAL_LOG10_PVALUE = -6
 MIN_COPIED_SHARE = 0.3
 MIN_SCRAMBLED_SHARE = 0.6
+COMMON_SHARE = 0.15  # of peaks; the AUROC of a rarer motif says little about its sites
 SAME_FACTOR = 0.6  # the correlation from which a motif counts as a variant of the first
 RIVAL_ENRICHMENT = 0.5  # the share of the first motif's log P-value that it takes to displace it
 
@@ -61,7 +62,7 @@ class Evidence:
 
     @property
     def is_compositional(self) -> bool:
-        return self.scrambled_share >= MIN_SCRAMBLED_SHARE
+        return self.scrambled_share >= MIN_SCRAMBLED_SHARE and self.peak_share >= COMMON_SHARE
 
     @property
     def artefact(self) -> Verdict | None:

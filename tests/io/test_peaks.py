@@ -305,3 +305,14 @@ def test_any_text_gives_peaks_or_an_input_error(parts):
         assert str(error).startswith("test")  # noqa: PT017
     else:
         assert np.all((peaks.starts >= 0) & (peaks.starts <= peaks.ends))
+
+
+def test_coordinates_that_a_spreadsheet_rounded_are_refused(tmp_path):
+    (tmp_path / "genome.fa").write_text(">chr1\n" + "ACGT" * 500)
+    (tmp_path / "r.bed").write_text("chr1\t1e+03\t1100\tE+\n")
+    (tmp_path / "excel.bed").write_text("chr1\t1.00E+03\t1.10E+03\n")
+    assert (
+        len(read_sequences(tmp_path / "r.bed", tmp_path / "genome.fa", size="whole").codes) == 100
+    )
+    with pytest.raises(InputError, match="rounded"):
+        read_sequences(tmp_path / "excel.bed", tmp_path / "genome.fa")

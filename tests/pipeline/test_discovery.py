@@ -156,3 +156,22 @@ def test_short_sequences_and_separate_loci_are_no_copies():
     for source in ([locus[:20]] * 2, {"chr1:100-160": locus, "chr1:900-960": locus}):
         with open_dataset(source) as opened:
             assert len(opened.data.peaks) == 2
+
+
+@pytest.mark.parametrize("word", ["TGTAAATA", "TATTTACA"])
+def test_a_motif_on_one_strand_reads_in_that_direction(word):
+    rna = [
+        (text[:30] + word + text[38:]).replace("T", "U") for text in random_sequences([80] * 300)
+    ]
+    assert word in motifcore.discover(rna)[0].consensus
+
+
+def test_a_small_genome_is_not_taken_for_peaks():
+    with pytest.raises(motifcore.InputError, match="a genome goes after --genome"):
+        motifcore.discover(random_sequences([200_000] * 3))
+
+
+def test_a_motif_that_is_absent_is_not_refined(caplog):
+    absent = sharp("CCGCGGATAT")
+    assert motifcore.refine(absent, PEAKS)[0].matrix.tolist() == absent.matrix.tolist()
+    assert "stays as it was" in caplog.text

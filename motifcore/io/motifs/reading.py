@@ -122,6 +122,8 @@ def _format_of(text: str, file: MotifFile) -> str:
         if re.match(r"\s*<(!doctype\s+)?html", text, re.I):
             raise NoMotifsError(f"{file.label} is a web page; give the text or XML output")
         return "meme_xml"
+    if text.startswith(("##fileformat=VCF", "#CHROM")):
+        raise NoMotifsError(f"{file.label} is a VCF file; the motifs come first")
     if re.match(r"\s*>", text):
         return "sites" if re.match(_SITES, text) else "plain"
     signature = re.match(_SIGNATURE, "\n" + text[:1000]) or re.search(_SIGNATURE, text)
