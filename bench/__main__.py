@@ -39,7 +39,7 @@ def _rivals(peer: Peer, row: Row, paths: dict[str, str], peer_python: str) -> li
         return [rival]
     setup = (
         f"from bench.timed_call import as_function; job = as_function({filled(peer.job, paths)!r});"
-        f"start = as_function('{peer.program} --version', must_succeed=False)"
+        f"start = as_function('{peer.program}', must_succeed=False)"
     )
     rival.judges = False
     return [rival, Contender(peer.name, Call("job()", setup, "start()"), False, peer_python)]

@@ -7,6 +7,7 @@ from bench.samples import PEAKS
 
 FIND = Peer("umotif find", "umotif find -s {peaks} --seed 1 -p 1 -o found.meme", slow=True)
 DISCOVER = "motifcore discover {peaks} -o found.meme"
+WRITE = "motifcore.write_motifs(motifcore.discover(peaks{}), 'found.meme')"
 SAMPLES = ("CTCF", "Reb1", "GATA1", "ELK1, gzip", "RUNX3", "FOXA1")
 LARGE = ("RUNX3", "FOXA1")
 
@@ -42,6 +43,7 @@ def beside_umotif(name: str, command: str, call: str, on_foxa1: float = 2) -> li
             call=call,
             peers=[FIND],
             target=on_foxa1 if sample == "FOXA1" else 2,
+            tiny=sample == "CTCF",
             slow=sample in LARGE,
         )
         for sample in SAMPLES
@@ -49,7 +51,7 @@ def beside_umotif(name: str, command: str, call: str, on_foxa1: float = 2) -> li
 
 
 ROWS = [
-    *beside_umotif("discover", DISCOVER, "motifcore.discover(peaks)", on_foxa1=30),
+    *beside_umotif("discover", DISCOVER, WRITE.format(""), on_foxa1=30),
     Row(
         "discover",
         "FOXA1, beside a far less accurate peer",
@@ -69,7 +71,7 @@ ROWS = [
     *beside_umotif(
         "discover, sifem",
         f"{DISCOVER} --algo sifem",
-        "motifcore.discover(peaks, algo='sifem')",
+        WRITE.format(", algo='sifem'"),
         on_foxa1=5,
     ),
     Row(

@@ -126,9 +126,9 @@ ROWS = [
     extract("1,000 peaks", random_peaks(1_000), "indexed.fa", tiny=True),
     extract("CTCF on chr20, narrowPeak.gz", CTCF, "indexed.fa", tiny=True),
     extract("yeast peaks, 2bit", YEAST_PEAKS, "genome.2bit", YEAST_FOLDER, tiny=True),
-    extract("100,000 peaks", random_peaks(100_000), "indexed.fa"),
+    extract("100,000 peaks", random_peaks(100_000), "indexed.fa", tiny=True),
     extract("1,000,000 peaks", random_peaks(1_000_000), "indexed.fa", slow=True),
-    extract("100,000 peaks, no index", random_peaks(100_000), "unindexed.fa"),
+    extract("100,000 peaks, no index", random_peaks(100_000), "unindexed.fa", tiny=True),
     extract("100,000 peaks, bgzip", random_peaks(100_000), "indexed.fa.gz", slow=True),
     extract("100,000 peaks, bgzip, no index", random_peaks(100_000), "unindexed.fa.gz", slow=True),
 ]

@@ -12,6 +12,7 @@ from motifcore.stats.matching import needed_controls
 from motifcore.stats.roc import areas, pvalue_roc, roc_curve
 
 AXES = "False positive rate", "True positive rate"
+CERTAIN_SITES = 10  # with so many expected by chance, a rougher P-value still gives a rate of 1
 WAYPOINTS = np.linspace(0, 2, 250)  # along a curve, as the sum of its two rates
 
 
@@ -27,7 +28,8 @@ class PvalueRoc(Evaluator[NoOptions]):
             weights = motif.weights()
             scores = best_sites(weights, data.peaks, data.both_strands, data.workers).score
             windows = (1 + data.both_strands) * max(length - motif.width + 1, 1)
-            false, true = pvalue_roc(ScoreDistribution(weights).pvalues(scores), windows)
+            table = ScoreDistribution(weights, max_pvalue=min(CERTAIN_SITES / windows, 1))
+            false, true = pvalue_roc(table.pvalues(np.sort(scores)), windows)
             return float(np.trapezoid(true, false)), _curve(motif.id, false, true)
 
         results = data.workers.map(judge, motifs)
