@@ -122,6 +122,12 @@ class Sequences:
         return self.offsets[1:] - self.offsets[:-1]
 
     @cached_property
+    def median_length(self) -> float:
+        """0 without sequences. NumPy's median would import its masked arrays, which is slow."""
+        middle = np.sort(self.lengths)[(len(self) - 1) // 2 : len(self) // 2 + 1]
+        return float(middle.mean()) if len(middle) else 0.0
+
+    @cached_property
     def track(self) -> Track:
         """The sequences in the form that the scoring kernels read."""
         return Track(self.codes, self.offsets)

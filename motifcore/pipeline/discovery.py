@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
-import numpy as np
-
 from ..errors import InputError, OptionError
 from ..io.inputs import SequenceSource
 from ..kernels.scoring import MAX_WIDTH
@@ -109,7 +107,7 @@ def find_motifs(
 
     if parts := split(data) if settings.holdout else None:
         # A site drowns in a long peak but mostly lies near its middle, so that is searched first.
-        sizes = [MIDDLE, None] if np.median(data.peaks.lengths) > LONG_PEAK else [None]
+        sizes = [MIDDLE, None] if data.peaks.median_length > LONG_PEAK else [None]
         for size in sizes:
             training, held_out = (middles(part, size) if size else part for part in parts)
             candidates = _candidates(algorithm, request(training, "Searching", will_refit=True))
@@ -189,9 +187,7 @@ def _parse_widths(width: Width) -> range | None:
 
 def _fitting_widths(widths: range | None, data: Dataset) -> range | None:
     longest = int(data.peaks.lengths.max(initial=0))
-    if longest > LONGEST_PEAK or (
-        longest > LONGEST_USUAL_PEAK and np.median(data.peaks.lengths) > LONGEST_USUAL_PEAK
-    ):
+    if longest > LONGEST_PEAK or data.peaks.median_length > LONGEST_USUAL_PEAK:
         raise InputError(
             f"a sequence of {longest:,} bases is no peak; a genome goes after --genome"
         )

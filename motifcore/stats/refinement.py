@@ -106,7 +106,7 @@ def _fit_to_discriminate(
     pair_scores: PairScores,
 ) -> tuple[Floats, Floats]:
     """Fit a wide frame, keep the columns that unseen peaks support, and fit those again."""
-    room = int(np.median(data.peaks.lengths)) // 3
+    room = int(data.peaks.median_length) // 3
     frame = around.frame(widths, FLANK, min(FRAME, room))
     counts, prior = around.counts[frame], PositionPrior.fit(data.peaks, sites)
     if data.peaks.weights is None:

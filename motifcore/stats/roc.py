@@ -28,7 +28,8 @@ def areas(false: Floats, true: Floats) -> tuple[float, float]:
 
 def roc_curve(positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:
     """The false and true positive rates at each distinct score, from (0, 0) to (1, 1)."""
-    thresholds = np.unique(np.concatenate([[np.inf], positives, negatives]))[::-1]
+    scores = np.sort(np.concatenate([[np.inf], positives, negatives]))[::-1]
+    thresholds = scores[np.append(True, scores[1:] < scores[:-1])]
     return (
         _reaching(negatives, thresholds) / max(len(negatives), 1),
         _reaching(positives, thresholds) / max(len(positives), 1),

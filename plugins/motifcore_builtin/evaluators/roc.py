@@ -22,7 +22,7 @@ class PvalueRoc(Evaluator[NoOptions]):
     name = "roc"
 
     def evaluate(self, motifs: Sequence[Motif], data: Dataset, options: NoOptions) -> Evaluation:
-        length = float(np.median(data.peaks.lengths))
+        length = data.peaks.median_length
 
         def judge(motif: Motif) -> tuple[float, Curve]:
             weights = motif.weights()

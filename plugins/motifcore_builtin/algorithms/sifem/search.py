@@ -65,7 +65,7 @@ class Widths:
 def find_motifs(search: Search, options: SifemOptions) -> list[Motif]:
     data = without_repeats(_best_peaks(search.data))
     longest_run = min(int(data.peaks.track.room.max()), MAX_WIDTH)
-    widths = Widths(search.widths, int(np.median(data.peaks.lengths)), longest_run)
+    widths = Widths(search.widths, int(data.peaks.median_length), longest_run)
     if not 0 < widths.allowed[0] <= longest_run:
         return []
     windows, judge = Windows.of(data, options), Judge(data)
