@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..arrays import Column
+from ..kernels.names import take
 from ..kernels.rows import format_rows
 from ..model.hits import Hits
 from ..model.motif import Motif
@@ -57,27 +59,27 @@ class Tsv(Layout):
     def columns(self, batches: Sequence[Hits]) -> dict[str, Column]:
         """What `lines` writes, as arrays."""
 
-        def joined(name: str, dtype: type = np.int64) -> Column:
-            return np.concatenate([np.empty(0, dtype), *(hits.table[name] for hits in batches)])
+        def joined(name: str, dtype: DTypeLike = np.int64) -> Column:
+            parts = [np.empty(0, dtype), *(hits.table[name] for hits in batches)]
+            return np.concatenate(parts, dtype=dtype, casting="unsafe")
 
         def labels(field: str) -> Column:
             """Copying text is slow, so each row's is copied once."""
             texts = [getattr(hits, field) for hits in batches]
             firsts = np.cumsum([0, *map(len, texts)])[:-1]
             rows = joined("sequence") + firsts.repeat([len(hits.table) for hits in batches])
-            chosen: Column = np.concatenate([np.empty(0, TEXT), *texts])[rows]
-            return chosen
+            return take(np.concatenate([np.empty(0, TEXT), *texts]), rows)
 
         motifs = joined("motif")
         return {
-            "motif": np.array(self.ids, TEXT)[motifs],
+            "motif": take(np.array(self.ids, TEXT), motifs),
             "sequence": labels("contigs"),
             "start": joined("start"),
             "end": joined("end"),
             "strand": np.where(joined("strand") < 0, "-", "+"),
             **{name: joined(name, np.float64) for name in self._statistics},
-            "match": joined("match", np.bytes_).astype(TEXT),
-            "name": np.array(self.names, TEXT)[motifs],
+            "match": joined("match", TEXT),
+            "name": take(np.array(self.names, TEXT), motifs),
             **({"peak": labels("names")} if self.peaks else {}),
         }
 

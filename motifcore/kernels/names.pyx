@@ -35,6 +35,21 @@ cdef inline cnp.npy_packed_static_string* entry(cnp.ndarray strings, int64_t row
     return <cnp.npy_packed_static_string*>cnp.PyArray_GETPTR1(strings, row)
 
 
+cdef inline cnp.npy_static_string load(
+    cnp.npy_string_allocator* allocator, cnp.ndarray strings, int64_t row
+) noexcept:
+    """A missing value is the empty string."""
+    cdef cnp.npy_static_string string
+    if cnp.NpyString_load(allocator, entry(strings, row), &string):
+        string.size = 0
+    return string
+
+
+cdef check_strings(cnp.ndarray strings):
+    if not isinstance(strings.dtype, StringDType) or strings.ndim != 1:
+        raise TypeError("strings must be a row of StringDType")
+
+
 def pack(bytes text, const int64_t[:, ::1] spans):
     """The spans, which must be UTF-8, as an array of strings."""
     check_spans(text, spans)
@@ -53,6 +68,28 @@ def pack(bytes text, const int64_t[:, ::1] spans):
     return strings
 
 
+def take(cnp.ndarray strings not None, const int64_t[::1] rows):
+    """`strings[rows]`, for rows that are not negative."""
+    check_strings(strings)
+    cdef int64_t i, count = len(strings)
+    for i in range(rows.shape[0]):
+        if not 0 <= rows[i] < count:
+            raise IndexError(f"there is no string {rows[i]}")
+    cdef cnp.ndarray taken = np.empty(rows.shape[0], StringDType())
+    cdef cnp.npy_string_allocator* source = lock(strings)
+    cdef cnp.npy_string_allocator* target = lock(taken)
+    cdef cnp.npy_static_string string
+    cdef int failed = 0
+    for i in range(rows.shape[0]):
+        string = load(source, strings, rows[i])
+        failed |= cnp.NpyString_pack(target, entry(taken, i), string.buf, string.size)
+    cnp.NpyString_release_allocator(target)
+    cnp.NpyString_release_allocator(source)
+    if failed:
+        raise MemoryError
+    return taken
+
+
 cdef int64_t copy_lines(
     cnp.ndarray strings, const char* ending, int64_t extra, char* text
 ) noexcept:
@@ -61,8 +98,7 @@ cdef int64_t copy_lines(
     cdef cnp.npy_static_string string
     cdef int64_t i, size = 0
     for i in range(cnp.PyArray_DIM(strings, 0)):
-        if cnp.NpyString_load(allocator, entry(strings, i), &string):
-            string.size = 0
+        string = load(allocator, strings, i)
         if text:
             memcpy(text + size, string.buf, string.size)
             memcpy(text + size + string.size, ending, extra)
@@ -73,8 +109,7 @@ cdef int64_t copy_lines(
 
 def as_lines(cnp.ndarray strings not None, bytes ending=b"\n"):
     """The strings as UTF-8, each followed by `ending`."""
-    if not isinstance(strings.dtype, StringDType) or strings.ndim != 1:
-        raise TypeError("strings must be a row of StringDType")
+    check_strings(strings)
     cdef int64_t size = copy_lines(strings, ending, len(ending), NULL)
     cdef bytes text = PyBytes_FromStringAndSize(NULL, size)
     copy_lines(strings, ending, len(ending), text)

@@ -12,7 +12,7 @@ from motifcore.io.names import line_spans
 from motifcore.kernels import fields
 from motifcore.kernels.fasta_text import join_fasta, spell, split_fasta
 from motifcore.kernels.letters import blanks, reverse_complement
-from motifcore.kernels.names import NameSet, as_lines, pack
+from motifcore.kernels.names import NameSet, as_lines, pack, take
 
 runs = st.builds(bytes.__mul__, st.sampled_from([b"A", b"cgT", b"NuXnUxaCGt"]), st.integers(0, 40))
 others = st.sampled_from([b"\n", b"\r\n", b"\r", b" ", b"R", b"-", b"\n>a b\n", b"\n;ACGT\n"])
@@ -78,6 +78,12 @@ def test_names_are_packed_grouped_and_recognised(names):
     spans, seen = line_spans(text), NameSet()
     assert pack(text, spans).tolist() == names
     assert as_lines(pack(text, spans)[::-2], b"+") == "+".join([*names[::-2], ""]).encode()
+    assert take(pack(text, spans), np.arange(len(names)).repeat(2)[::-1].copy()).tolist() == [
+        name for name in names[::-1] for _ in range(2)
+    ]
+    for row in (-1, len(names)):
+        with pytest.raises(IndexError):
+            take(pack(text, spans), np.array([row]))
     distinct, indices = fields.categories(text, spans)
     assert distinct == list(dict.fromkeys(names))
     assert [distinct[index] for index in indices] == names
