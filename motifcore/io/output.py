@@ -37,8 +37,12 @@ def remember_input(file: Target | int) -> None:
 
 def check_output(path: Target) -> None:
     """Raise now what writing to `path` would raise after the work is done."""
-    if not _is_stream(path):
-        _check_file(path, _final(path))
+    if not _is_stream(path, existing := _status(path)):
+        _check_file(path, _final(path), existing)
+
+
+def _status(path: Target) -> os.stat_result | None:
+    return os.stat(path) if os.access(path, os.F_OK) else None
 
 
 def _final(path: Target) -> str:
@@ -48,53 +52,56 @@ def _final(path: Target) -> str:
     return os.fspath(path) if os.path.isabs(path) else os.path.join(os.getcwd(), path)
 
 
-def _check_file(path: Target, final: str) -> None:
+def _check_file(path: Target, final: str, existing: os.stat_result | None) -> None:
+    _refuse_input(path, existing)
     folder = os.path.dirname(final)
-    if os.path.isdir(path) or os.fspath(path).endswith(os.sep):
+    if (existing and stat.S_ISDIR(existing.st_mode)) or os.fspath(path).endswith(os.sep):
         code = errno.EISDIR
     elif not os.path.isdir(folder):
         code = errno.ENOENT
-    elif not os.path.exists(path):
-        code = 0 if os.access(folder, os.W_OK) else errno.EACCES
-    elif any(os.path.samestat(os.stat(path), read) for read in _inputs.get([])):
-        raise OptionError(f"{os.fspath(path)} is an input of this command; choose another output")
+    elif not os.access(folder, os.W_OK) or (existing and not os.access(path, os.W_OK)):
+        code = errno.EACCES
     else:
-        code = 0 if os.access(folder, os.W_OK) and os.access(path, os.W_OK) else errno.EACCES
-    if code:
-        raise OSError(code, os.strerror(code), os.fspath(path))
+        return
+    raise OSError(code, os.strerror(code), os.fspath(path))
 
 
-def _is_stream(path: Target) -> bool:
+def _refuse_input(path: Target, existing: os.stat_result | None) -> None:
+    if existing and any(os.path.samestat(existing, read) for read in _inputs.get([])):
+        raise OptionError(f"{os.fspath(path)} is an input of this command; choose another output")
+
+
+def _is_stream(path: Target, existing: os.stat_result | None) -> bool:
     """Whether `path` is a device, pipe or open descriptor, which is written and never replaced."""
     if path == "-" or os.path.abspath(path).startswith(_DESCRIPTORS):
         return True
-    return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+    return bool(existing and stat.S_IFMT(existing.st_mode) not in (stat.S_IFREG, stat.S_IFDIR))
 
 
 @contextmanager
 def _staged(path: Target) -> Iterator[BinaryIO]:
     """A hidden file beside `path`, or beside its target if it is a link, that takes its place."""
-    if _is_stream(path):
+    if _is_stream(path, existing := _status(path)):
         with open(path, "ab") as stream:
             yield stream
         return
     final = _final(path)
-    _check_file(path, final)
+    _check_file(path, final, existing)
     partial = os.path.join(os.path.dirname(final), f".motifcore-{os.urandom(6).hex()}.partial")
     try:
         with open(partial, "xb") as stream:
-            with suppress(OSError):  # a new file, or a file system without modes
-                os.chmod(partial, stat.S_IMODE(os.stat(final).st_mode))
+            if existing:
+                with suppress(OSError):  # a file system without modes
+                    os.chmod(partial, stat.S_IMODE(existing.st_mode))
             yield stream
-        _check_file(path, final)  # a streamed input may have been opened since
+        _refuse_input(path, _status(path))  # a streamed input may have been opened since
         os.replace(partial, final)
-    except OSError as error:
-        if error.errno and error.filename in (None, partial):
-            error.filename = os.fspath(path)
-        raise
-    finally:
+    except BaseException as error:
         with suppress(FileNotFoundError):
             os.unlink(partial)
+        if isinstance(error, OSError) and error.errno and error.filename in (None, partial):
+            error.filename = os.fspath(path)
+        raise
 
 
 @contextmanager

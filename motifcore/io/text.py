@@ -3,6 +3,8 @@
 import io
 import os
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from typing import BinaryIO, TextIO, TypeAlias
 
 from ..errors import InputError
@@ -11,6 +13,7 @@ from .output import remember_input
 Source: TypeAlias = str | os.PathLike[str]
 
 BLOCK_BYTES = 1 << 20
+TEXT_BLOCK = 1 << 16
 MAX_LINE_BYTES = 1 << 24
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
@@ -61,8 +64,9 @@ def open_text(source: Source) -> TextIO:
 
 def read_text(source: Source, limit: int = 1 << 28) -> str:
     """All of `open_text`. Refuses binary data, and more than `limit` characters."""
-    with open_text(source) as stream:
-        text = stream.read(limit + 1)
+    with open_text(source) as stream:  # one read would reserve memory for the whole limit
+        parts = iter(partial(stream.read, TEXT_BLOCK), "")
+        text = "".join(islice(parts, limit // TEXT_BLOCK + 1))
     if "\0" in text:
         raise not_text(describe(source))
     if len(text) > limit:
