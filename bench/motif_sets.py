@@ -1,4 +1,4 @@
-"""Motif files that the rows of compare, threshold and pvalue are made from."""
+"""Motif files that several suites use."""
 
 from pathlib import Path
 
@@ -29,10 +29,12 @@ def _joined(target: Path, source: Path, parts: int) -> None:
     write_motifs(wide, target, "meme")
 
 
-def _split(target: Path, source: Path, count: int) -> None:
+def _split(target: Path, source: Path, count: int, format: str) -> None:
+    from motifcore import read_motifs, write_motifs
+
     target.mkdir()
-    for record in source.read_text().split(">")[1 : count + 1]:
-        (target / f"{record.split()[0]}.dpwm").write_text(f">{record}")
+    for motif in read_motifs(source)[:count]:
+        write_motifs(motif, target / f"{motif.id}.{format}")
 
 
 def _strung(target: Path, source: Path, width: int, first: int) -> None:
@@ -50,7 +52,11 @@ WIDE = derived("wide.meme", _joined, JASPAR, 3)
 
 def dipwm_folder(count: int) -> Input:
     """MACRO-APE takes one file for each motif."""
-    return derived("dpwms", _split, DIPWMS, count)
+    return derived("dpwms", _split, DIPWMS, count, "dpwm")
+
+
+def pwm_folder(count: int) -> Input:
+    return derived("pwms", _split, JASPAR, count, "pwm")
 
 
 def wide_dipwm(width: int, first: int = 0) -> Input:

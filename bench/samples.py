@@ -1,4 +1,4 @@
-"""Peaks and motifs that several suites use. All but FOXA1 and GATA1 played no part in tuning."""
+"""Sequences that several suites use."""
 
 from pathlib import Path
 
@@ -22,9 +22,6 @@ def tiles(count: int) -> Input:
 
 
 CHR20 = plain(data("genome/hg19_chr20.fa.gz"))
-JASPAR = data("motifs/JASPAR2026_CORE_vertebrates_nr.meme")
-HUNDRED = data("motifs/scan100.meme")
-DIPWMS = data("motifs/HOCOMOCOv11_human.dpwm")
 
 _REB1, _YEAST = data("genome/peaks_sacCer3/Reb1.bed"), data("genome/sacCer3.2bit")
 _RUNX3 = data("genome/peaks_hg19/RUNX3_GM12878.chr20.bed")

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bench import Call, Peer, Row, derived
-from bench.samples import HUNDRED, JASPAR, PEAKS, tiles
+from bench.motif_sets import HUNDRED, JASPAR
+from bench.samples import PEAKS, tiles
 
 ENRICH = "motifcore enrich {motifs} {peaks} -o known.tsv"
 LIGHTMOTIF = "from bench.scanning_peers import *; weights = read_weights(motifs, 1)"

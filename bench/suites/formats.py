@@ -3,11 +3,9 @@
 from pathlib import Path
 
 from bench import Call, Input, Peer, Row, data, derived
+from bench.motif_sets import DIPWMS, HUNDRED, JASPAR, THREE
 
-THREE = data("peer_outputs/query.meme")
-JASPAR = data("motifs/JASPAR2026_CORE_vertebrates_nr.meme")
 ALL_JASPAR = data("motifs/JASPAR2026_CORE_all_nr.jaspar")
-DIPWMS = data("motifs/HOCOMOCOv11_human.dpwm")
 
 # umotif has no diPWMs, and its HOMER threshold is 80% of the best score, where ours is a P-value's.
 UMOTIF_WRITES = ("meme", "jaspar", "transfac")
@@ -100,6 +98,6 @@ ROWS = [
         "292 diPWMs", DIPWMS, "dpwm", Peer("NumPy's text I/O", Call(NUMPY_TABLES, "import numpy"))
     ),
     logo("6 motifs", data("peer_outputs/six.meme"), tiny=True),
-    logo("100 motifs", data("motifs/scan100.meme")),
+    logo("100 motifs", HUNDRED),
     logo("1,019 motifs", JASPAR),
 ]

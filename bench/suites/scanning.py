@@ -7,7 +7,8 @@ import sys
 
 from bench import Call, Peer, Row, data, derived, plain, repeated
 from bench.inputs import ROOT
-from bench.samples import CHR20, DIPWMS, HUNDRED, JASPAR, PEAKS, tiles
+from bench.motif_sets import DIPWMS, HUNDRED, JASPAR, pwm_folder
+from bench.samples import CHR20, PEAKS, tiles
 
 GATA1_DIPWM = data("motifs/dichipmunk/GATA1.dpwm")
 
@@ -129,6 +130,12 @@ APE = Peer(
     " && ape di.SNPScan motifs {flanked} --precalc table",
     "ape",
 )
+APE_PWMS = Peer(
+    "PERFECTOS-APE",
+    "ape PrecalculateThresholds {motifs} table --silent"
+    " && ape SNPScan {motifs} {flanked} --precalc table",
+    slow=True,
+)
 
 THROUGH_C = """
 import sys
@@ -146,6 +153,7 @@ WHOLE_JOB = Peer(
 )
 SCANNERS = library_peers(1e-5, FROM_FILE)
 A_TENTH = Peer("a tenth", "motifcore scan {motifs} {tenth} --pvalue 1e-5 -o out.tsv", ours=True)
+PIPED = "for n in $(seq %d); do cat {sequences}; done | motifcore scan {motifs} - --pvalue 1e-5"
 YEAST = plain(data("genome/sacCer3.fa.gz"))
 
 
@@ -225,12 +233,14 @@ ROWS = [
         "scan, 100 motifs",
         "3 Gb through a pipe",
         inputs={"motifs": HUNDRED, "sequences": CHR20},
-        command="for copy in $(seq 48); do cat {sequences}; done | motifcore scan {motifs} -",
+        command=PIPED % 48,
+        peers=[Peer("0.3 Gb", PIPED % 5, "motifcore", ours=True)],
+        target=0.1,
         slow=True,
     ),
     variants("one diPWM", GATA1_DIPWM, 200, [APE], target=2),
     variants("one diPWM", GATA1_DIPWM, 20_000, [APE], target=2),
     variants("one diPWM", GATA1_DIPWM, 200_000, [APE], target=2, slow=True),
-    variants("1,019 motifs", JASPAR, 2_000),
-    variants("1,019 motifs", JASPAR, 20_000, slow=True),
+    variants("1,019 motifs", pwm_folder(1019), 2_000, [APE_PWMS], target=2, slow=True),
+    variants("1,019 motifs", pwm_folder(1019), 20_000, [APE_PWMS], target=2, slow=True),
 ]
