@@ -7,7 +7,9 @@ from dataclasses import replace
 from ..model.dataset import Dataset
 from ..model.motif import Motif
 from ..stats.recounting import Matches, without_sites
+from ..stats.survey import Survey
 from ..stats.tails import LN10
+from ..stats.verdicts import gather_evidence, ranking
 
 FAMILY_WISE_LEVEL = 0.01
 TRAINING_BASES = 500_000  # enough to rank candidates and to place a threshold
@@ -15,14 +17,24 @@ TRAINING_PEAKS = 2_000
 
 
 def ranked(candidates: Sequence[Motif], training: Dataset) -> list[Motif]:
-    """Best first by the rank-sum test of peaks against controls, which is by AUROC."""
+    """Best first by the rank-sum test of peaks against controls, which is by AUROC.
+
+    That also rewards composition: against shuffles, poly-A can beat the factor. So if the first is
+    an artefact, the report's rules reorder them.
+    """
     training = training.thinned(TRAINING_BASES, TRAINING_PEAKS)
-    return sorted(
+    motifs = sorted(
         candidates,
         key=lambda motif: Matches(
             motif.weights(training.background), training
         ).log_rank_sum_pvalue(),
     )
+    pwms, survey = [motif.to_pwm() for motif in motifs], Survey(training)
+    evidence = gather_evidence(pwms[:1], training, survey)
+    if evidence[0].artefact is None:
+        return motifs
+    evidence += gather_evidence(pwms[1:], training, survey)
+    return [motifs[index] for index in ranking(evidence)]
 
 
 def significant(

@@ -47,6 +47,16 @@ def test_only_a_real_motif_passes_and_is_then_fitted_on_all_peaks():
     assert motif.nsites > 0.5 * 300 + 20
 
 
+def test_ranking_by_auroc_does_not_put_a_scattered_repeat_first():
+    codes = planted([(WORD, 0.4)], length=300).codes.reshape(-1, 300).copy()
+    for row, start in enumerate(np.random.default_rng(0).integers(0, 100, len(codes))):
+        codes[row, start : start + 10] = 0
+    algorithm = Offering([sharp("A" * 10), WORD])
+    algorithm.ranks_motifs = False
+    found = outcome(algorithm, Sequences.from_codes(codes)).motifs
+    assert [motif.consensus for motif in found] == ["GATTACAGCT", "A" * 10]
+
+
 def test_without_a_holdout_candidates_are_untested():
     algorithm = Offering([WORD, sharp("CCGCGGATAT")])
     assert [m.log10_evalue for m in outcome(algorithm, holdout=False).motifs] == [None, None]
