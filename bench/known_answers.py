@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 import motifcore
-from motifcore.stats.redundancy import is_copy
+from motifcore.stats.redundancy import align, is_copy
 
 from .inputs import ROOT
 
@@ -40,18 +40,24 @@ def planted_set(genome, motifs, random):
 
 
 def planted_sets(data, algo):
-    """For each share, in how many sets its motif is reported exactly once."""
+    """For each share: the sets that report its motif exactly once, and the median likeness."""
     genome = motifcore.read_sequences(data / "genome/hg19_chr20.fa.gz").codes
     known = [
         each for each in motifcore.read_motifs("jaspar") if each.information.sum() >= LEAST_BITS
     ]
-    random, once = np.random.default_rng(0), []
+    random, once, likeness = np.random.default_rng(0), [], []
     while len(once) < TRIPLES:
         a, b, c = motifs = [known[index] for index in random.choice(len(known), 3)]
         if not (is_copy(a, b) or is_copy(a, c) or is_copy(b, c)):
             found = motifcore.discover(planted_set(genome, motifs, random), algo=algo)
             once.append([sum(is_copy(each, motif) for each in found) == 1 for motif in motifs])
-    return np.sum(once, axis=0)
+            likeness.append([best_correlation(found, motif) for motif in motifs])
+    return np.sum(once, axis=0), np.median(likeness, axis=0)
+
+
+def best_correlation(found, truth):
+    correlations = (align(each.probabilities, truth.probabilities).correlation for each in found)
+    return max(correlations, default=0)
 
 
 @click.command(help=__doc__)
@@ -59,8 +65,11 @@ def planted_sets(data, algo):
 @click.option("--algo", default="contrast")
 def main(data, algo):
     print(f"shuffled sets with a motif: {shuffled_sets(data, algo)} of {SHUFFLED_SETS}")
-    for share, count in zip(SHARES, planted_sets(data, algo), strict=True):
-        print(f"planted in {share:.0%} of windows, found once: {count} of {TRIPLES}")
+    for share, count, likeness in zip(SHARES, *planted_sets(data, algo), strict=True):
+        print(
+            f"planted in {share:.0%} of windows, found once: {count} of {TRIPLES};"
+            f" median correlation with the truth: {likeness:.2f}"
+        )
 
 
 if __name__ == "__main__":

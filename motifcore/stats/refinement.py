@@ -31,6 +31,7 @@ RELIEF = 8  # how far information in a column loosens its pull toward 0
 PAIR_STIFFNESS = 1.2  # relative to the PWM's
 FEWEST_SITES = 10
 FEWEST_TO_DISCRIMINATE = 25  # with fewer sites, the pull toward 0 flattens the matrix
+MOSTLY_BOUND, LEAST_WEIGHT = 0.5, 0.4
 EM_STEPS = 2
 FITTED_BASES, FITTED_PEAKS = 1_000_000, 2_000
 
@@ -73,7 +74,8 @@ def _refined(
 
     With `pair_scores` the fit is discriminative.
     """
-    sites = Matches(motif.weights(data.background), data).enriched_sites()
+    matches = Matches(motif.weights(data.background), data)
+    sites = matches.enriched_sites()
     if len(sites) < FEWEST_SITES:
         return motif
     around = Surroundings(data.peaks, sites, widths[-1])
@@ -81,7 +83,7 @@ def _refined(
     real, bits = judge_dependencies(informative, data, in_first)
     if pair_scores and len(sites) >= FEWEST_TO_DISCRIMINATE:
         probabilities, pairs = _fit_to_discriminate(
-            around, sites, data, in_first, widths, pair_scores
+            around, sites, _weighted(data, matches), in_first, widths, pair_scores
         )
     else:
         fit = fit_by_em(informative, data, EM_STEPS)
@@ -97,6 +99,20 @@ def _refined(
     )
 
 
+def _weighted(data: Dataset, matches: Matches) -> Dataset:
+    """Where few peaks are bound, those without a clear site count less.
+
+    The fit would otherwise bend the motif to whatever marks the unbound majority.
+    """
+    sites, count = matches.enriched_sites(), len(data.peaks)
+    chance = matches.most_enriched().control_hits / (len(data.controls) + 1)
+    bound = (len(sites) / count - chance) / (1 - chance)
+    weights = np.full(count, np.clip((bound / MOSTLY_BOUND) ** 2, LEAST_WEIGHT, 1))
+    weights[sites.sequence] = 1
+    weights *= rank_weights(count, sites) if data.peaks.weights is None else data.peaks.weights
+    return replace(data, peaks=replace(data.peaks, weights=weights / (weights.mean() or 1)))
+
+
 def _fit_to_discriminate(
     around: Surroundings,
     sites: Sites,
@@ -109,9 +125,6 @@ def _fit_to_discriminate(
     room = int(data.peaks.median_length) // 3
     frame = around.frame(widths, FLANK, min(FRAME, room))
     counts, prior = around.counts[frame], PositionPrior.fit(data.peaks, sites)
-    if data.peaks.weights is None:
-        trend = rank_weights(len(data.peaks), sites)
-        data = replace(data, peaks=replace(data.peaks, weights=trend))
     contest, letters = Contest(data, pair_scores), data.background.letters
 
     start = 0.6 * np.log((matrices.normalised(counts + letters) + 0.02) / letters)

@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from helpers import EXAMPLE, cli, planted, random_sequences, sharp, write_fasta
 
 import motifcore
 from motifcore import Motif, Sequences, best_sites
+from motifcore.pipeline.datasets import open_dataset
 from motifcore.stats.minimise import minimise
-from motifcore.stats.recounting import count_sites
+from motifcore.stats.recounting import Matches, count_sites
 from motifcore.stats.redundancy import align
+from motifcore.stats.refinement import _weighted
 
 
 def soft(word, certainty=0.88):
@@ -144,6 +148,17 @@ def test_the_optimiser_finds_the_bottom_of_a_narrow_valley():
     np.testing.assert_allclose(
         minimise(objective, np.zeros(2), np.full(2, 30), 50, 1e-14), bottom, 1e-4
     )
+
+
+@pytest.mark.parametrize(("share", "weight"), [(0.15, 0.4), (0.9, 1)])
+def test_peaks_without_a_site_count_less_only_where_few_are_bound(share, weight):
+    word = sharp("GATTACAGCT")
+    peaks = replace(planted([(word, share)]), weights=np.ones(400))
+    with open_dataset(peaks) as opened:
+        matches = Matches(word.weights(), opened.data)
+        weights = _weighted(opened.data, matches).peaks.weights
+    sites = matches.enriched_sites().sequence
+    assert np.delete(weights, sites) / weights[sites].mean() == pytest.approx(weight)
 
 
 def test_a_gapped_motif_in_very_few_real_peaks_is_a_candidate(shared_data):
