@@ -9,6 +9,7 @@ FIND = Peer("umotif find", "umotif find -s {peaks} --seed 1 -p 1 -o found.meme",
 DISCOVER = "motifcore discover {peaks} -o found.meme"
 WRITE = "motifcore.write_motifs(motifcore.discover(peaks{}), 'found.meme')"
 SAMPLES = ("CTCF", "Reb1", "GATA1", "ELK1, gzip", "RUNX3", "FOXA1")
+REFINED = {"CTCF": "MA0139.2", "ELK1, gzip": "MA0028.3", "FOXA1": "MA0148.5"}
 LARGE = ("RUNX3", "FOXA1")
 
 
@@ -50,6 +51,17 @@ def beside_umotif(name: str, command: str, call: str, on_foxa1: float = 2) -> li
     ]
 
 
+def refine(sample: str, motif: str) -> Row:
+    return Row(
+        "refine",
+        sample,
+        inputs={"peaks": PEAKS[sample]},
+        command=f"motifcore refine jaspar:{motif} {{peaks}} -o refined.meme",
+        call=f"motifcore.refine('jaspar:{motif}', peaks)",
+        peers=[Peer("discover", DISCOVER, ours=True)],
+    )
+
+
 ROWS = [
     *beside_umotif("discover", DISCOVER, WRITE.format(""), on_foxa1=30),
     Row(
@@ -84,5 +96,6 @@ ROWS = [
         cores=2,
         slow=True,
     ),
+    *(refine(sample, motif) for sample, motif in REFINED.items()),
     *beside_umotif("run", "motifcore run {peaks} -o results", "motifcore.run(peaks, 'results')"),
 ]
