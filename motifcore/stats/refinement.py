@@ -106,7 +106,7 @@ def _weighted(data: Dataset, matches: Matches) -> Dataset:
     """
     sites, count = matches.enriched_sites(), len(data.peaks)
     chance = matches.most_enriched().control_hits / (len(data.controls) + 1)
-    bound = (len(sites) / count - chance) / (1 - chance)
+    bound = max(len(sites) / count - chance, 0) / (1 - chance)
     weights = np.full(count, np.clip((bound / MOSTLY_BOUND) ** 2, LEAST_WEIGHT, 1))
     weights[sites.sequence] = 1
     weights *= rank_weights(count, sites) if data.peaks.weights is None else data.peaks.weights
